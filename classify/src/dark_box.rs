@@ -1,0 +1,168 @@
+//! The box that stands in for the interior, fitted behind the shell.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use glam::Vec3;
+
+use crate::depth::{Side, Views};
+use crate::shell::{Share, Shell};
+use crate::{Bounds, Class, Part, Sorted};
+
+/// How far inside the interior's parts the box starts.
+const INSET: f32 = 0.3;
+/// The least room between the box and the shell.
+const CLEARANCE: f32 = 0.08;
+/// A box with a side under this would block no window.
+const LEAST: f32 = 0.3;
+
+pub(crate) fn fit(
+    parts: &[Part],
+    sorted: &[Sorted],
+    shell: &Shell,
+    shares: &[Share],
+) -> Option<Bounds> {
+    let body = shell.body;
+    let interior = sorted.iter().filter(|part| matches!(part.class, Class::Interior(_)));
+    let interior =
+        interior.filter_map(|part| part.bounds?.intersection(body)).reduce(Bounds::union)?;
+    let mut wanted = interior.grown(-Vec3::splat(INSET).min(interior.size() / 2.0));
+    // Seats alone are lower than the windows, and one row of them is narrow.
+    wanted.max.y = wanted.max.y.max(body.max.y - INSET);
+    if wanted.size().x < LEAST {
+        (wanted.min.x, wanted.max.x) = (body.min.x + 2.0 * INSET, body.max.x - 2.0 * INSET);
+    }
+
+    // Only what tier 2 still draws can hide the box.
+    let kept = parts
+        .iter()
+        .zip(sorted)
+        .enumerate()
+        .filter(|(_, (_, sorted))| sorted.hidden_from().is_none_or(|tier| tier > 2));
+    let views = Views::draw(
+        shell.views.grid,
+        kept.flat_map(|(index, (part, _))| part.shape().map(move |face| (index, face))),
+    );
+    let room = Room { views, shares };
+    wanted.min.y = room.lowest_wall(wanted)?;
+
+    let candidates = [0.0, 0.1, 0.2, 0.35, 0.5].into_iter().flat_map(|narrower| {
+        [0.0, 0.25, 0.5, 0.9].map(|raised| Bounds {
+            min: wanted.min + Vec3::new(narrower, raised, 0.0),
+            max: wanted.max - Vec3::new(narrower, 0.0, 0.0),
+        })
+    });
+    // The side matters most, because that is where the windows are.
+    let worth = |bounds: &Bounds| bounds.size().z * bounds.size().y * (bounds.size().x + 2.0);
+    let roomy = |bounds: &Bounds| bounds.size().min_element() >= LEAST;
+    let fitted = candidates
+        .filter(roomy)
+        .filter_map(|bounds| room.under_roof(bounds))
+        .map(|bounds| room.behind_ends(bounds));
+    fitted.filter(roomy).max_by(|a, b| worth(a).total_cmp(&worth(b)))
+}
+
+/// The space within the kept parts.
+struct Room<'a> {
+    views: Views,
+    shares: &'a [Share],
+}
+
+impl Room<'_> {
+    fn span(&self, bounds: Bounds, axis: usize) -> Range<usize> {
+        self.views.grid.span(axis, bounds.min[axis] - CLEARANCE, bounds.max[axis] + CLEARANCE)
+    }
+
+    /// How far the box stands behind the wall over a cell; negative if it pokes out. An opening has no wall.
+    fn behind_wall(&self, bounds: Bounds, side: Side, cell: [usize; 3]) -> Option<f32> {
+        let hit = self.views.from(side).at(cell)?;
+        let outward = side.outward();
+        let is_near_wall = hit.height > bounds.centre().dot(outward)
+            && self.shares[hit.part as usize].is_structural();
+        is_near_wall.then(|| hit.height - bounds.min.dot(outward).max(bounds.max.dot(outward)))
+    }
+
+    /// The lowest height at which both sides have a wall for most of the box's length.
+    fn lowest_wall(&self, bounds: Bounds) -> Option<f32> {
+        let along = self.span(bounds, 2);
+        let walled = |side: Side, y| {
+            let covered = along.clone().filter(|&z| self.views.from(side).at([0, y, z]).is_some());
+            covered.count() * 5 >= along.len() * 4
+        };
+        let lowest =
+            self.span(bounds, 1).find(|&y| walled(Side::Left, y) && walled(Side::Right, y))?;
+        Some(bounds.min.y.max(self.views.grid.edge(1, lowest) + CLEARANCE))
+    }
+
+    /// How high the box may reach in one slice across the car, if the slice has a roof.
+    fn ceiling(&self, bounds: Bounds, z: usize) -> Option<f32> {
+        let across = self.span(bounds, 0);
+        let roof = || across.clone().filter_map(|x| self.views.from(Side::Top).at([x, 0, z]));
+        // One open cell is a crack between panels.
+        if roof().count() + 1 < across.len() {
+            return None;
+        }
+        let pokes = |y| {
+            [Side::Left, Side::Right].iter().any(|&side| {
+                self.behind_wall(bounds, side, [0, y, z]).is_some_and(|room| room < 0.02)
+            })
+        };
+        let wall = self.span(bounds, 1).find(|&y| pokes(y)).map(|y| self.views.grid.edge(1, y));
+        let lowest = roof().map(|hit| hit.height).chain(wall).reduce(f32::min)?;
+        Some(bounds.max.y.min(lowest - CLEARANCE))
+    }
+
+    /// The box with the largest side that lies within `bounds`, under the roof and between the walls.
+    fn under_roof(&self, bounds: Bounds) -> Option<Bounds> {
+        let grid = self.views.grid;
+        let along = self.span(bounds, 2);
+        let ceilings: Vec<f32> =
+            along.clone().map(|z| self.ceiling(bounds, z).unwrap_or(f32::MIN)).collect();
+        // A single low slice is a seam in the roof.
+        let bridged = |index: usize| match (index.checked_sub(1), ceilings.get(index + 1)) {
+            (Some(before), Some(&after)) => ceilings[index].max(ceilings[before].min(after)),
+            _ => ceilings[index],
+        };
+        let ceilings: Vec<f32> = (0..ceilings.len()).map(bridged).collect();
+
+        // The largest rectangle under a histogram: each ceiling reaches as far as none is lower.
+        let mut best: Option<(f32, Bounds)> = None;
+        let mut open: Vec<(usize, f32)> = Vec::new();
+        for (index, ceiling) in ceilings.into_iter().chain([f32::MIN]).enumerate() {
+            let mut start = index;
+            while let Some((from, top)) = open.pop_if(|(_, top)| *top > ceiling) {
+                start = from;
+                let [back, front] = [from, index].map(|slice| grid.edge(2, along.start + slice));
+                let fitted = Bounds {
+                    min: bounds.min.with_z(bounds.min.z.max(back + CLEARANCE)),
+                    max: Vec3::new(bounds.max.x, top, bounds.max.z.min(front - CLEARANCE)),
+                };
+                // Length counts for more than height: it is a window left open, against a strip of one.
+                let size = fitted.size().max(Vec3::ZERO);
+                let worth = size.y * size.z * size.z;
+                if worth > best.map_or(0.0, |(best, _)| best) {
+                    best = Some((worth, fitted));
+                }
+            }
+            open.push((start, ceiling));
+        }
+        best.map(|(_, fitted)| fitted)
+    }
+
+    /// Draws the ends back behind a nose that is undercut or recessed.
+    fn behind_ends(&self, bounds: Bounds) -> Bounds {
+        let excess = |side| {
+            let cells =
+                self.span(bounds, 0).flat_map(|x| self.span(bounds, 1).map(move |y| [x, y, 0]));
+            // Anything much further in is a partition, seen through a gangway or windscreen.
+            let rooms = cells
+                .filter_map(|cell| self.behind_wall(bounds, side, cell))
+                .filter(|room| *room > -2.0);
+            rooms.map(|room| CLEARANCE - room).fold(0.0, f32::max)
+        };
+        Bounds {
+            min: bounds.min + Vec3::Z * excess(Side::Back),
+            max: bounds.max - Vec3::Z * excess(Side::Front),
+        }
+    }
+}
