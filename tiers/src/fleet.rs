@@ -1,0 +1,247 @@
+use core::fmt;
+
+use glam::Vec3;
+use wide::f32x8;
+
+use crate::clocks::{Clocks, time_step};
+use crate::status::Status;
+use crate::{Frame, Ladder, View, Zoom};
+
+const LANES: usize = FleetBlock::CARS;
+
+/// Storage for eight cars of a [`Fleet`], at 32 bytes a car.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub struct FleetBlock {
+    /// The squared distances `[inner, outer)` within which a car needs no decision.
+    inner: f32x8,
+    outer: f32x8,
+    clocks: Clocks<f32x8>,
+    // These two share a cache line that a car at rest never loads.
+    status: [Status; LANES],
+    ladder: [u32; LANES],
+}
+
+impl FleetBlock {
+    /// How many cars one block holds.
+    pub const CARS: usize = 8;
+
+    /// How many blocks hold this many cars.
+    pub const fn needed_for(cars: usize) -> usize {
+        cars.div_ceil(Self::CARS)
+    }
+
+    /// Advances all the clocks. Returns a bit for each car that needs a decision.
+    #[inline]
+    fn advance(&mut self, offsets: &[Vec3; LANES], zoom: Zoom, dt: f32) -> u32 {
+        self.clocks.advance(dt);
+        let x = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].x));
+        let y = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].y));
+        let z = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].z));
+        let squared = (x * x + y * y + z * z) * f32x8::splat(zoom.factor() * zoom.factor());
+        let resting = squared.simd_ge(self.inner) & squared.simd_lt(self.outer);
+        !resting.to_bitmask() & 0xff
+    }
+
+    #[inline(never)]
+    fn decide(&mut self, lane: usize, ladders: &[Ladder], view: View) {
+        let mut clocks = self.clocks.lane(lane);
+        let ladder = &ladders[self.ladder[lane] as usize];
+        let band = self.status[lane].decide(&mut clocks, ladder, view);
+        self.clocks.set_lane(lane, clocks);
+        self.inner.as_mut_array()[lane] = band.start;
+        self.outer.as_mut_array()[lane] = band.end;
+    }
+
+    fn demand_decision(&mut self, lane: usize) {
+        self.inner.as_mut_array()[lane] = f32::INFINITY;
+    }
+
+    #[inline]
+    fn frame(&self, lane: usize) -> Frame {
+        self.status[lane].frame(&self.clocks.lane(lane))
+    }
+}
+
+impl Default for FleetBlock {
+    fn default() -> Self {
+        let zero = f32x8::ZERO;
+        Self {
+            inner: zero,
+            outer: zero,
+            clocks: Clocks { since_change: zero, rate: zero, phase: zero, missed: zero },
+            status: Default::default(),
+            ladder: [0; LANES],
+        }
+    }
+}
+
+/// How the camera sees a whole [`Fleet`] in one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct FleetView {
+    /// The camera's zoom.
+    pub zoom: Zoom,
+    /// The car that the camera is in.
+    pub occupied: Option<usize>,
+}
+
+/// The storage of a [`Fleet`] has no room for another car.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FleetFull;
+
+impl fmt::Display for FleetFull {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the fleet's storage has no room for another car")
+    }
+}
+
+impl core::error::Error for FleetFull {}
+
+/// Many cars, updated eight at a time, with exactly the results of a [`CarLod`](crate::CarLod) each.
+///
+/// The storage is the caller's: an array, a slice or a `Vec` of [`FleetBlock`]s. Cars are numbered
+/// from 0, each is staggered by its number, and each names its ladder by a place in a list.
+///
+/// ```
+/// use glam::Vec3;
+/// use railod_tiers::{Fleet, FleetBlock, FleetView, Ladder, Preset};
+///
+/// let ladders = [Ladder::built_in(Preset::Balanced)];
+/// let mut fleet = Fleet::new([FleetBlock::default(); 4]);
+/// let (near, far) = (fleet.push(0)?, fleet.push(0)?);
+///
+/// let offsets = [Vec3::Z * 50.0, Vec3::Z * 900.0];
+/// fleet.update(&ladders, &offsets, FleetView::default(), 1.0 / 60.0);
+/// assert_eq!((fleet.frame(near).level, fleet.frame(far).level), (0, 3));
+/// # Ok::<(), railod_tiers::FleetFull>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Fleet<S> {
+    storage: S,
+    len: usize,
+}
+
+impl<S: AsRef<[FleetBlock]> + AsMut<[FleetBlock]>> Fleet<S> {
+    /// A fleet with no cars.
+    pub fn new(storage: S) -> Self {
+        Self { storage, len: 0 }
+    }
+
+    /// How many cars there are.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no cars.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Adds a car that uses `ladders[ladder]`, and returns its number.
+    ///
+    /// It appears at its right level in the next update.
+    pub fn push(&mut self, ladder: u32) -> Result<usize, FleetFull> {
+        if self.len >= self.storage.as_ref().len() * LANES {
+            return Err(FleetFull);
+        }
+        self.len += 1;
+        self.reset(self.len - 1, ladder);
+        Ok(self.len - 1)
+    }
+
+    /// Like [`push`](Self::push), for storage that can grow, such as a `Vec`.
+    pub fn push_growing(&mut self, ladder: u32) -> usize
+    where
+        S: Extend<FleetBlock>,
+    {
+        loop {
+            match self.push(ladder) {
+                Ok(car) => return car,
+                Err(FleetFull) => self.storage.extend([FleetBlock::default()]),
+            }
+        }
+    }
+
+    /// Makes a car appear afresh in the next update, on `ladders[ladder]`.
+    ///
+    /// Call it when the car's ladder changes. Panics if there is no such car.
+    pub fn reset(&mut self, car: usize, ladder: u32) {
+        let (block, lane) = self.locate(car);
+        let block = &mut self.storage.as_mut()[block];
+        block.clocks.set_lane(lane, Clocks::new(car as u32));
+        block.status[lane] = Status::default();
+        block.ladder[lane] = ladder;
+        block.demand_decision(lane);
+    }
+
+    /// Removes a car. The last car takes its number. Panics if there is no such car.
+    pub fn swap_remove(&mut self, car: usize) {
+        let (block, lane) = self.locate(car);
+        let (last_block, last_lane) = self.locate(self.len - 1);
+        let last = self.storage.as_ref()[last_block];
+        let block = &mut self.storage.as_mut()[block];
+        block.clocks.set_lane(lane, last.clocks.lane(last_lane));
+        block.status[lane] = last.status[last_lane];
+        block.ladder[lane] = last.ladder[last_lane];
+        block.demand_decision(lane);
+        self.len -= 1;
+    }
+
+    /// Keeps only the first `len` cars.
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Moves every car on by `dt` real seconds. `offsets` run from the camera to each car's centre.
+    ///
+    /// Panics unless there is one offset for each car, and `ladders` holds each car's ladder.
+    pub fn update(&mut self, ladders: &[Ladder], offsets: &[Vec3], view: FleetView, dt: f32) {
+        assert_eq!(offsets.len(), self.len, "one offset for each car");
+        let dt = time_step(dt);
+        let blocks = self.storage.as_mut();
+        if let Some(car) = view.occupied.filter(|&car| car < offsets.len()) {
+            blocks[car / LANES].demand_decision(car % LANES);
+        }
+        let decide = |block: &mut FleetBlock, first_car: usize, mut lanes: u32| {
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize;
+                let car = first_car + lane;
+                let seen = View::from_offset(offsets[car]).zoomed(view.zoom);
+                block.decide(lane, ladders, seen.occupied(view.occupied == Some(car)));
+                lanes &= lanes - 1;
+            }
+        };
+
+        let (whole, rest) = offsets.as_chunks::<LANES>();
+        for (index, (block, offsets)) in blocks.iter_mut().zip(whole).enumerate() {
+            let lanes = block.advance(offsets, view.zoom, dt);
+            decide(block, index * LANES, lanes);
+        }
+        if !rest.is_empty() {
+            let mut padded = [Vec3::ZERO; LANES];
+            padded[..rest.len()].copy_from_slice(rest);
+            let block = &mut blocks[whole.len()];
+            let lanes = block.advance(&padded, view.zoom, dt) & ((1 << rest.len()) - 1);
+            decide(block, whole.len() * LANES, lanes);
+        }
+    }
+
+    /// What the last update decided for one car. Panics if there is no such car.
+    #[inline]
+    pub fn frame(&self, car: usize) -> Frame {
+        let (block, lane) = self.locate(car);
+        self.storage.as_ref()[block].frame(lane)
+    }
+
+    /// Every car's [`frame`](Self::frame), in order.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame> {
+        let blocks = self.storage.as_ref();
+        (0..self.len).map(|car| blocks[car / LANES].frame(car % LANES))
+    }
+
+    #[inline]
+    fn locate(&self, car: usize) -> (usize, usize) {
+        assert!(car < self.len, "no car {car} in a fleet of {}", self.len);
+        (car / LANES, car % LANES)
+    }
+}
