@@ -1,0 +1,36 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+mod budget;
+mod cluster;
+mod color;
+mod distant;
+mod error;
+mod flare;
+mod frustum;
+mod illuminance;
+mod light;
+mod photometry;
+mod prepared;
+mod select;
+mod shape;
+mod volume;
+
+pub use budget::Budget;
+pub use cluster::{ClusterGrid, ClusterOverflow};
+pub use color::{KELVIN_RANGE, Temperature, blackbody};
+pub use distant::{DistantLamp, LampSprite};
+pub use error::LightError;
+pub use flare::{
+    BUILT_IN_FLARES, FlareShape, FlareSource, FlareSprite, PlacedSprite, built_in_flare,
+};
+pub use frustum::Frustum;
+pub use light::Light;
+pub use photometry::{
+    FALLOFF_POWER, MAX_FLUX, SUN_FLUX, Source, candela_from_lumens, candela_from_lux, falloff,
+    lumens_from_candela, lux_from_candela, peak_brightness,
+};
+pub use prepared::PreparedLight;
+pub use select::{Candidate, Chosen, FADE_TIME, LightState, Selector};
+pub use shape::{Cone, LightKind, Shape};

@@ -1,0 +1,279 @@
+use glam::Vec3;
+use heapless::Vec;
+
+use crate::{Budget, Frustum, Light, LightKind};
+
+/// How long a light takes to fade when it crosses the budget's limit, in seconds.
+pub const FADE_TIME: f32 = 0.3;
+
+/// A light that has a place ranks as if it were 10% nearer, so the limit does not flicker.
+const HOLDER_ADVANTAGE: f32 = 0.9 * 0.9;
+
+/// The search first stops this far, squared, past the last frame's farthest light.
+const SEARCH_MARGIN: f32 = 1.15 * 1.15;
+
+const MOST: usize = Budget::MAX.total();
+const KINDS: usize = LightKind::ALL.len();
+
+/// One light's memory between frames. The default is a light that has not been seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LightState {
+    status: Status,
+    /// Out of `u16::MAX`.
+    fade: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+enum Status {
+    /// Off or out of view. It will appear at once.
+    #[default]
+    Absent,
+    /// Beyond the limit. It will fade in.
+    Waiting,
+    /// Fading out, and holding its place until it has.
+    Leaving,
+    Holding,
+}
+
+/// The little that ranking needs to know of a light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Candidate {
+    /// Relative to the camera.
+    pub position: Vec3,
+    /// [`Light::reach`].
+    pub reach: f32,
+    /// Which budget it counts against.
+    pub kind: LightKind,
+    /// A light that is off gives up its place at once.
+    pub on: bool,
+}
+
+impl Candidate {
+    /// For a light that is already relative to the camera.
+    #[inline]
+    pub fn new(light: &Light, on: bool) -> Self {
+        Self { position: light.position, reach: light.reach(), kind: light.shape.kind(), on }
+    }
+}
+
+/// A light to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Chosen {
+    /// Its place among the lights given.
+    pub index: usize,
+    /// What to multiply its brightness by, from 0 to 1.
+    pub fade: f32,
+}
+
+/// A squared distance's bits above an index: these sort by distance, and ties by index.
+type Rank = u64;
+
+fn index_of(rank: Rank) -> usize {
+    rank as u32 as usize
+}
+
+fn distance_of(rank: Rank) -> f32 {
+    f32::from_bits((rank >> 32) as u32)
+}
+
+/// Keeps, within a [`Budget`], the nearest lights that reach the view.
+///
+/// It holds about 150 KB of working space, so keep one and reuse it.
+#[derive(Clone, Debug)]
+pub struct Selector {
+    /// For each kind, room for twice its largest budget.
+    ranks: [Rank; 2 * MOST],
+    pools: [Pool; KINDS],
+    holders: Vec<(u32, LightKind), MOST>,
+    chosen: Vec<Chosen, MOST>,
+}
+
+/// One kind's best lights so far.
+#[derive(Clone, Copy, Debug)]
+struct Pool {
+    start: usize,
+    len: usize,
+    limit: usize,
+    /// No light with this squared distance or more can win.
+    cutoff: f32,
+}
+
+impl Pool {
+    /// Keeps the best `limit`. The others will have to fade in.
+    fn trim(&mut self, ranks: &mut [Rank], states: &mut [LightState]) {
+        if self.len >= self.limit && self.limit > 0 {
+            let (_, last, losers) =
+                ranks[self.start..][..self.len].select_nth_unstable(self.limit - 1);
+            for state in losers.iter().map(|&rank| index_of(rank)) {
+                if states[state].status == Status::Absent {
+                    states[state].status = Status::Waiting;
+                }
+            }
+            (self.len, self.cutoff) = (self.limit, distance_of(*last));
+        }
+    }
+}
+
+impl Default for Selector {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Selector {
+    /// A selector that has seen no frame.
+    pub fn new() -> Self {
+        let mut end = 0;
+        let pools = LightKind::ALL.map(|kind| {
+            let start = end;
+            end += 2 * Budget::MAX.of(kind);
+            Pool { start, len: 0, limit: 0, cutoff: f32::INFINITY }
+        });
+        Self { ranks: [0; 2 * MOST], pools, holders: Vec::new(), chosen: Vec::new() }
+    }
+
+    /// Chooses this frame's lights, `dt` seconds after the last. An infinite `dt` ends every fade.
+    ///
+    /// `candidates` and `states` go together, one each for every light; it panics if their lengths
+    /// differ. `light(index)` gives the whole light, relative to the camera. It is asked only for
+    /// the few that lie just outside the view, to see whether they shine into it.
+    pub fn select(
+        &mut self,
+        budget: &Budget,
+        frustum: &Frustum,
+        candidates: &[Candidate],
+        states: &mut [LightState],
+        light: impl Fn(usize) -> Light,
+        dt: f32,
+    ) -> &[Chosen] {
+        assert_eq!(candidates.len(), states.len(), "one state for each light");
+        let reaches = |index, candidate: &Candidate| {
+            let inside = frustum.depth_inside(candidate.position);
+            inside >= 0.0 || (inside >= -candidate.reach && frustum.is_reached_by(&light(index)))
+        };
+        for (pool, kind) in self.pools.iter_mut().zip(LightKind::ALL) {
+            let guess = if pool.len == budget.of(kind) { pool.cutoff } else { f32::INFINITY };
+            pool.limit = budget.of(kind);
+            pool.cutoff = if pool.limit == 0 { 0.0 } else { guess * SEARCH_MARGIN };
+        }
+        self.rank(candidates, states, &reaches);
+
+        let fell_short = |pool: &Pool| pool.len < pool.limit && pool.cutoff.is_finite();
+        if self.pools.iter().any(fell_short) {
+            for pool in self.pools.iter_mut().filter(|pool| pool.limit > 0) {
+                pool.cutoff = if fell_short(pool) { f32::INFINITY } else { pool.cutoff.next_up() };
+            }
+            self.rank(candidates, states, &reaches);
+        }
+
+        let step = libm::ceilf(dt / FADE_TIME * f32::from(u16::MAX)) as u16;
+        self.give_places(states, step);
+        &self.chosen
+    }
+
+    /// What the last [`select`](Self::select) returned.
+    pub fn chosen(&self) -> &[Chosen] {
+        &self.chosen
+    }
+
+    /// Fills each pool with its nearest lights inside the cutoff, and lists those that hold places.
+    fn rank(
+        &mut self,
+        candidates: &[Candidate],
+        states: &mut [LightState],
+        reaches: &impl Fn(usize, &Candidate) -> bool,
+    ) {
+        self.holders.clear();
+        self.pools.iter_mut().for_each(|pool| pool.len = 0);
+        for (index, candidate) in candidates.iter().enumerate() {
+            let pool = &mut self.pools[candidate.kind as usize];
+            let squared = candidate.position.length_squared();
+            let status = &mut states[index].status;
+            let has_place = *status >= Status::Leaving;
+            if !(squared < pool.cutoff || has_place) {
+                *status = if candidate.on { Status::Waiting } else { Status::Absent };
+                continue;
+            }
+            if !(candidate.on && squared.is_finite() && reaches(index, candidate))
+                || (has_place && self.holders.push((index as u32, candidate.kind)).is_err())
+            {
+                *status = Status::Absent;
+                continue;
+            }
+            let squared =
+                if *status == Status::Holding { squared * HOLDER_ADVANTAGE } else { squared };
+            if squared < pool.cutoff {
+                self.ranks[pool.start + pool.len] =
+                    Rank::from(squared.to_bits()) << 32 | index as Rank;
+                pool.len += 1;
+                if pool.len == 2 * pool.limit {
+                    pool.trim(&mut self.ranks, states);
+                }
+            }
+        }
+        self.pools.iter_mut().for_each(|pool| pool.trim(&mut self.ranks, states));
+    }
+
+    /// Winners keep their places, losers fade out of theirs, and what is left goes to newcomers.
+    fn give_places(&mut self, states: &mut [LightState], step: u16) {
+        self.chosen.clear();
+        let mut choose = |index: usize, state: &LightState| {
+            let fade = f32::from(state.fade) / f32::from(u16::MAX);
+            let pushed = self.chosen.push(Chosen { index, fade });
+            debug_assert!(pushed.is_ok(), "no budget is larger than the list");
+        };
+        for &(index, _) in &self.holders {
+            states[index as usize].status = Status::Leaving;
+        }
+
+        let mut newcomers = [0; KINDS];
+        let mut free = self.pools.map(|pool| pool.limit);
+        for (kind, pool) in self.pools.iter().enumerate() {
+            for place in pool.start..pool.start + pool.len {
+                let rank = self.ranks[place];
+                let state = &mut states[index_of(rank)];
+                if state.status == Status::Leaving {
+                    *state = LightState {
+                        status: Status::Holding,
+                        fade: state.fade.saturating_add(step),
+                    };
+                    choose(index_of(rank), state);
+                    free[kind] -= 1;
+                } else {
+                    self.ranks[pool.start + newcomers[kind]] = rank;
+                    newcomers[kind] += 1;
+                }
+            }
+        }
+
+        for &(index, kind) in &self.holders {
+            let state = &mut states[index as usize];
+            if state.status == Status::Leaving {
+                state.fade = state.fade.saturating_sub(step);
+                if state.fade > 0 && free[kind as usize] > 0 {
+                    choose(index as usize, state);
+                    free[kind as usize] -= 1;
+                } else {
+                    state.status = Status::Waiting;
+                }
+            }
+        }
+
+        for (kind, pool) in self.pools.iter().enumerate() {
+            let ranks = &mut self.ranks[pool.start..][..newcomers[kind]];
+            if free[kind] < ranks.len() {
+                ranks.select_nth_unstable(free[kind]);
+            }
+            for (order, &rank) in ranks.iter().enumerate() {
+                let state = &mut states[index_of(rank)];
+                if order < free[kind] {
+                    let fade = if state.status == Status::Absent { u16::MAX } else { step };
+                    *state = LightState { status: Status::Holding, fade };
+                    choose(index_of(rank), state);
+                } else {
+                    state.status = Status::Waiting;
+                }
+            }
+        }
+    }
+}
