@@ -1,0 +1,98 @@
+//! Flat cut-outs for whatever the hull leaves out.
+
+use alloc::vec::Vec;
+use core::cmp::Reverse;
+use core::ops::Range;
+
+use glam::Vec3;
+
+use super::hull::Hull;
+use super::layout::Layout;
+use crate::gear::gear;
+use crate::relief::Relief;
+use crate::series::quantile;
+
+const MOST_GEAR: usize = 6;
+const MOST_FITTINGS: usize = 3;
+/// The most that fittings can take.
+pub(super) const FITTING_TRIANGLES: usize = MOST_FITTINGS * 4;
+/// The smallest fitting that gets a card, in square metres seen from the side.
+const LEAST_FITTING: f32 = 0.04;
+
+/// Boxes in the running gear with four cards to each stretch of it.
+pub(super) fn add_gear(layout: &mut Layout, relief: &Relief, floor: usize) {
+    for gear in gear(relief, floor, 0..relief.counts[2], MOST_GEAR)
+        .into_iter()
+        .filter(|gear| gear.mean_depth > 0.05)
+    {
+        // They reach into the hull, so that no light shows between.
+        let [left, front, right, back, ..] =
+            layout.quads.add_box(gear.min, gear.max + Vec3::Y * 0.05);
+        [left, right].into_iter().for_each(|flank| layout.add_card(flank, 1.0));
+        [front, back].into_iter().for_each(|end| layout.add_card(end, 0.6));
+    }
+}
+
+/// Cells that show from the side, outside the hull and above the floor.
+struct Fitting {
+    slices: Range<usize>,
+    /// Each cell's row and slice, and the least and greatest x there.
+    cells: Vec<(usize, usize, (f32, f32))>,
+}
+
+/// Gives pantographs, chimneys and the like a card along the car, and one across it if they are wide.
+pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief, floor: usize, hull: &Hull) {
+    let mut fittings: Vec<Fitting> = Vec::new();
+    for z in 0..relief.counts[2] {
+        let heights = hull.heights(relief.middle(2, z));
+        let is_outside = |y: &usize| {
+            heights.is_none_or(|(low, high)| {
+                !(low - 0.08..high + 0.08).contains(&relief.middle(1, *y))
+            })
+        };
+        for cell in (floor..relief.counts[1])
+            .filter(is_outside)
+            .filter_map(|y| Some((y, z, relief.flanks(y, z)?)))
+        {
+            match fittings.last_mut() {
+                Some(fitting) if z <= fitting.slices.end + relief.cells(0.6) => {
+                    fitting.slices.end = z + 1;
+                    fitting.cells.push(cell);
+                }
+                _ => fittings.push(Fitting { slices: z..z + 1, cells: Vec::from([cell]) }),
+            }
+        }
+    }
+    fittings
+        .retain(|fitting| fitting.cells.len() as f32 * relief.cell * relief.cell >= LEAST_FITTING);
+    fittings.sort_by_key(|fitting| Reverse(fitting.cells.len()));
+    for fitting in fittings.iter().take(MOST_FITTINGS) {
+        add_fitting(layout, relief, fitting);
+    }
+}
+
+fn add_fitting(
+    layout: &mut Layout,
+    relief: &Relief,
+    Fitting { slices, cells }: &Fitting,
+) -> Option<()> {
+    let rows = cells.iter().map(|cell| cell.0);
+    let (low, high) = (relief.edge(1, rows.clone().min()?) - 0.12, relief.edge(1, rows.max()? + 1));
+    let (back, front) = (relief.edge(2, slices.start), relief.edge(2, slices.end));
+    let x = quantile(cells.iter().map(|(.., (left, right))| left.midpoint(*right)), 0.5)?;
+    let along =
+        [(high, back), (high, front), (low, front), (low, back)].map(|(y, z)| Vec3::new(x, y, z));
+    let along = layout.quads.add(along);
+    layout.add_card(along, 1.0);
+
+    let left = cells.iter().map(|cell| cell.2.0).reduce(f32::min)?;
+    let right = cells.iter().map(|cell| cell.2.1).reduce(f32::max)?;
+    // A pantograph's head is both its highest and its widest part.
+    let z = relief.middle(2, cells.iter().max_by_key(|cell| cell.0)?.1);
+    (right - left > 0.3).then(|| {
+        let across = [(right, high), (left, high), (left, low), (right, low)]
+            .map(|(x, y)| Vec3::new(x, y, z));
+        let across = layout.quads.add(across);
+        layout.add_card(across, 1.0);
+    })
+}

@@ -1,0 +1,104 @@
+//! Finding what the real car shows through each texel of the far model, from all round.
+
+use alloc::vec::Vec;
+use core::f32::consts::TAU;
+
+use glam::Vec3;
+
+use crate::look::Look;
+use crate::relief::Relief;
+use crate::{Camera, Lens, Scene};
+
+/// Rings of views: the elevation in degrees, how many, and how often a train is seen from there.
+const RINGS: [(f32, usize, f32); 5] =
+    [(0.0, 20, 1.0), (9.0, 14, 1.0), (24.0, 14, 1.0), (50.0, 6, 0.1), (89.0, 1, 0.1)];
+/// A surface this far in front of a texel is another part of the car, and hides it.
+const HIDING: f32 = 0.4;
+/// A card stands for the surfaces up to this far behind it.
+const CARD_DEPTH: f32 = 0.6;
+
+/// A point on the far model, and the sums of what was seen there.
+pub(super) struct Texel {
+    /// Its index in the texture.
+    pub(super) index: usize,
+    /// The index of its face, and its weights for that face's corners.
+    pub(super) face: (usize, [f32; 4]),
+    pub(super) position: Vec3,
+    pub(super) normal: Vec3,
+    pub(super) on_card: bool,
+    pub(super) seen: Seen,
+}
+
+#[derive(Default)]
+pub(super) struct Seen {
+    sum: Look,
+    weight: f32,
+    /// Views that found the car here, less those that found the sky.
+    solidity: f32,
+}
+
+impl Seen {
+    /// The mean look of the car here. The sky has no part in it, so a window shows the saloon alone.
+    pub(super) fn look(&self) -> Option<Look> {
+        (self.weight > 1e-7).then(|| self.sum * self.weight.recip())
+    }
+
+    pub(super) fn is_solid(&self) -> bool {
+        self.solidity > 0.0
+    }
+}
+
+/// The light on a surface, averaged over every way that the train might head.
+pub(super) struct EvenLight([Vec3; 65]);
+
+impl EvenLight {
+    pub(super) fn new(light: impl Fn(Vec3) -> Vec3) -> Self {
+        Self(core::array::from_fn(|step| {
+            let elevation = libm::asinf(step as f32 / 32.0 - 1.0);
+            let mean = (0..16)
+                .map(|heading| light(Camera::orbit(heading as f32 * TAU / 16.0, elevation)))
+                .sum::<Vec3>()
+                / 16.0;
+            mean.max(Vec3::splat(0.01)).min(Vec3::splat(4.0))
+        }))
+    }
+
+    pub(super) fn on(&self, normal: Vec3) -> Vec3 {
+        self.0[((normal.y * 32.0 + 32.5) as usize).min(64)]
+    }
+}
+
+pub(super) fn gather(scene: &Scene<'_>, relief: &Relief, light: &EvenLight, texels: &mut [Texel]) {
+    let views: Vec<(Vec3, f32)> = (RINGS.into_iter())
+        .flat_map(|(elevation, count, weight)| {
+            (0..count).map(move |step| {
+                (Camera::orbit(step as f32 * TAU / count as f32, elevation.to_radians()), weight)
+            })
+        })
+        .collect();
+    for (toward, often) in views {
+        let lens = Lens::Orthographic(relief.cell.recip());
+        let camera = Camera::new(relief.min.midpoint(relief.max), -toward, lens, [2048; 2])
+            .cropped(relief.min, relief.max, 1);
+        let frame = Look::render(scene, &camera, |normal| light.on(normal));
+        for texel in texels.iter_mut() {
+            let cosine = texel.normal.dot(toward);
+            // A card's back is mostly seen through other things.
+            let cosine = if texel.on_card && cosine < 0.0 { -0.3 * cosine } else { cosine };
+            if cosine <= 0.02 {
+                continue;
+            }
+            let at = camera.project(texel.position);
+            let Some(pixel) = camera.pixel(at) else { continue };
+            let (behind, coverage, seen) =
+                (frame.depth[pixel] - at.z, frame.coverage[pixel], &mut texel.seen);
+            let weight = often * cosine * cosine;
+            let is_hidden = behind < -HIDING;
+            let is_beyond = texel.on_card && behind > CARD_DEPTH;
+            let trust = weight * if is_hidden || is_beyond { 0.02 } else { 1.0 };
+            seen.sum += frame.values[pixel] * trust;
+            seen.weight += coverage * trust;
+            seen.solidity += trust * coverage - weight * (1.0 - coverage);
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! From what was seen to a textured model.
+
+use alloc::collections::VecDeque;
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use glam::{Vec2, Vec3, Vec3A, Vec4};
+
+use super::gather::{EvenLight, Seen, Texel};
+use super::layout::Layout;
+use crate::look::{Look, brightness};
+use crate::quads::{halves, triangles};
+use crate::raster::Scan;
+use crate::{Blend, Cell, Material, Scene, Texture, Vertex, pack};
+
+/// The sheet that every chart shares. Lit windows take a second one, below it.
+const SHEET: [usize; 2] = [1024, 256];
+const BORDER: usize = 3;
+const MOST_TEXELS_A_METRE: f32 = 32.0;
+/// How far lit windows stand out from the hull.
+const PANE_OFFSET: f32 = 0.015;
+
+struct Face {
+    corners: [Vertex; 4],
+    is_card: bool,
+}
+
+/// The far model's faces, placed on the sheet.
+pub(super) struct Canvas {
+    faces: Vec<Face>,
+    cells: Vec<Cell>,
+}
+
+/// Whether a texel owes enough to emission that it should shine in the dark.
+fn is_lit(look: &Look) -> bool {
+    brightness(look.glow) > (0.3 * brightness(look.color)).max(0.02)
+}
+
+impl Canvas {
+    pub(super) fn new(layout: &Layout) -> Option<Self> {
+        let extents: Vec<Vec2> = layout.charts.iter().map(|chart| chart.extent()).collect();
+        let cells = pack(&extents, SHEET, BORDER, MOST_TEXELS_A_METRE)?;
+        let mut faces = Vec::new();
+        for ((chart, cell), extent) in layout.charts.iter().zip(&cells).zip(extents) {
+            let origin = Vec2::from_array(cell.corner.map(|at| (at + BORDER) as f32));
+            let scale = Vec2::from_array(cell.size.map(|side| (side - 2 * BORDER) as f32)) / extent;
+            faces.extend(chart.faces.iter().map(|&(quad, places)| {
+                let (positions, normal) = (layout.quads.corners(quad), layout.quads.normal(quad));
+                let corner = |index: usize| Vertex {
+                    position: positions[index],
+                    normal,
+                    uv: origin + places[index] * scale,
+                };
+                Face { corners: [0, 1, 2, 3].map(corner), is_card: chart.is_card }
+            }));
+        }
+        Some(Self { faces, cells })
+    }
+
+    /// Every texel whose middle lies on a face.
+    pub(super) fn texels(&self) -> Vec<Texel> {
+        let mut texels = Vec::new();
+        for (number, Face { corners, is_card }) in self.faces.iter().enumerate() {
+            for half in halves([0, 1, 2, 3]) {
+                let on_sheet = half.map(|corner: usize| corners[corner].uv.as_dvec2().extend(1.0));
+                let Some(scan) = Scan::new(on_sheet, true, SHEET) else { continue };
+                for (x, y) in scan.spans().flat_map(|(y, span)| span.map(move |x| (x, y))) {
+                    let mut weights = [0.0; 4];
+                    half.iter()
+                        .zip(scan.weights(x, y).to_array())
+                        .for_each(|(&corner, weight)| weights[corner] = weight);
+                    texels.push(Texel {
+                        index: y * SHEET[0] + x,
+                        face: (number, weights),
+                        position: corners
+                            .iter()
+                            .zip(weights)
+                            .map(|(corner, weight)| corner.position * weight)
+                            .sum(),
+                        normal: corners[0].normal,
+                        on_card: *is_card,
+                        seen: Seen::default(),
+                    });
+                }
+            }
+        }
+        texels
+    }
+
+    /// Gives each corner the mean normal of the real surface near it, so that the sun falls on both alike.
+    fn fit_normals(&mut self, texels: &[Texel]) {
+        let mut sums = vec![[Vec3A::ZERO; 4]; self.faces.len()];
+        for texel in texels.iter().filter(|texel| !texel.on_card || texel.seen.is_solid()) {
+            let Some(look) = texel.seen.look() else { continue };
+            let (face, weights) = texel.face;
+            sums[face]
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(sum, weight)| *sum += look.normal * weight * weight);
+        }
+        for (face, sums) in self.faces.iter_mut().zip(sums) {
+            face.corners.iter_mut().zip(sums).for_each(|(corner, sum)| {
+                corner.normal = Vec3::from(sum).normalize_or(corner.normal)
+            });
+        }
+    }
+
+    fn normal_at(&self, texel: &Texel) -> Vec3 {
+        let (face, weights) = texel.face;
+        let corners = self.faces[face].corners.iter().zip(weights);
+        corners.map(|(corner, weight)| corner.normal * weight).sum::<Vec3>().normalize_or(Vec3::Y)
+    }
+
+    /// A sheet of the given texels, each spread over the unpainted ones near it in its cell.
+    fn sheet(&self, painted: impl Iterator<Item = (usize, Vec4)>) -> Vec<Vec4> {
+        let mut sheet: Vec<Option<Vec4>> = vec![None; SHEET[0] * SHEET[1]];
+        painted.for_each(|(index, color)| sheet[index] = Some(color));
+        let whole = Cell { corner: [0, 0], size: SHEET };
+        for &Cell { corner: [left, top], size: [width, height] } in
+            self.cells.iter().chain([&whole])
+        {
+            let (columns, rows) = (left..left + width, top..top + height);
+            let places = rows.clone().flat_map(|y| columns.clone().map(move |x| (x, y)));
+            let mut front: VecDeque<_> =
+                places.filter(|(x, y)| sheet[y * SHEET[0] + x].is_some()).collect();
+            while let Some((x, y)) = front.pop_front() {
+                let color = sheet[y * SHEET[0] + x];
+                for (x, y) in
+                    [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)]
+                {
+                    if columns.contains(&x)
+                        && rows.contains(&y)
+                        && sheet[y * SHEET[0] + x].is_none()
+                    {
+                        sheet[y * SHEET[0] + x] = color;
+                        front.push_back((x, y));
+                    }
+                }
+            }
+        }
+        sheet.into_iter().map(|texel| texel.unwrap_or(Vec4::W)).collect()
+    }
+
+    /// The hull's faces with the most lit texels, up to `most` of them.
+    fn lit_faces(&self, texels: &[Texel], most: usize) -> Vec<usize> {
+        let mut counts = vec![0; self.faces.len()];
+        let lit = texels
+            .iter()
+            .filter(|texel| !texel.on_card && texel.seen.look().is_some_and(|look| is_lit(&look)));
+        lit.for_each(|texel| counts[texel.face.0] += 1);
+        let mut faces: Vec<usize> = (0..counts.len()).filter(|&face| counts[face] >= 30).collect();
+        faces.sort_by_key(|&face| core::cmp::Reverse(counts[face]));
+        faces.truncate(most);
+        faces
+    }
+
+    /// The finished model, with as many lit panes as `most_triangles` leaves room for.
+    pub(super) fn finish(
+        mut self,
+        texels: &[Texel],
+        light: &EvenLight,
+        most_triangles: usize,
+    ) -> Option<Scene<'static>> {
+        self.fit_normals(texels);
+        let mut shows: Vec<bool> = self.faces.iter().map(|face| !face.is_card).collect();
+        texels
+            .iter()
+            .filter(|texel| texel.seen.is_solid())
+            .for_each(|texel| shows[texel.face.0] = true);
+        let shown =
+            || self.faces.iter().zip(&shows).filter(|(_, shows)| **shows).map(|(face, _)| face);
+        let used = shown().flat_map(|face| triangles(face.corners)).count();
+        let panes = self.lit_faces(texels, most_triangles.saturating_sub(used) / 2);
+
+        let looks = || texels.iter().map(|texel| (texel, texel.seen.look()));
+        let mut colors = self.sheet(looks().filter_map(|(texel, look)| {
+            let is_solid = !texel.on_card || texel.seen.is_solid();
+            let color = look.map(|look| Vec3::from(look.color) / light.on(self.normal_at(texel)));
+            // The holes of a card are painted even where nothing was seen.
+            Some((
+                texel.index,
+                color.or((!is_solid).then_some(Vec3::ZERO))?.extend(is_solid.into()),
+            ))
+        }));
+        let lit = looks()
+            .filter_map(|(_, look)| look.filter(is_lit))
+            .fold(Look::default(), |sum, look| sum + look);
+        let emissive = Vec3::splat((brightness(lit.glow) / brightness(lit.color)).min(1.0));
+        if !panes.is_empty() {
+            colors.extend(self.sheet(looks().filter_map(|(texel, look)| {
+                let color = Vec3::from(look?.color)
+                    / (light.on(self.normal_at(texel)) + emissive).min(Vec3::ONE);
+                Some((texel.index, color.extend(is_lit(&look?).into())))
+            })));
+        }
+
+        let size = Vec2::new(SHEET[0] as f32, (colors.len() / SHEET[0]) as f32);
+        let texture = Some(Arc::new(Texture::from_linear(SHEET[0], colors)?.with_mips()));
+        let material = Material { texture, blend: Blend::CutOut, ..Material::plain(Vec4::ONE) };
+        let placed = |face: &Face| {
+            triangles(face.corners.map(|corner| Vertex { uv: corner.uv / size, ..corner }))
+        };
+        let pane = |&face: &usize| {
+            let corners = self.faces[face].corners;
+            let [a, b, c, d] = corners.map(|corner| corner.position);
+            let offset = (c - a).cross(d - b).normalize_or_zero() * PANE_OFFSET;
+            let below = Vec2::Y * SHEET[1] as f32;
+            triangles(corners.map(|corner| Vertex {
+                position: corner.position + offset,
+                uv: (corner.uv + below) / size,
+                ..corner
+            }))
+        };
+        let mut scene = Scene::default();
+        scene.add(material.clone(), shown().filter(|face| !face.is_card).flat_map(placed));
+        scene.add(
+            Material { two_sided: true, ..material.clone() },
+            shown().filter(|face| face.is_card).flat_map(placed),
+        );
+        scene.add(Material { emissive, ..material }, panes.iter().flat_map(pane));
+        Some(scene)
+    }
+}

@@ -1,0 +1,126 @@
+//! Cutting a run of measurements into the few pieces that describe it best.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// Measurements along a car, with running sums so that any piece is judged in constant time.
+pub(crate) struct Series {
+    values: Vec<f32>,
+    /// Of v, v² and index × v, over the values before each index.
+    sums: Vec<[f64; 3]>,
+}
+
+impl Series {
+    pub(crate) fn new(values: impl IntoIterator<Item = f32>) -> Self {
+        let values: Vec<f32> = values.into_iter().collect();
+        let mut sums = vec![[0.0; 3]];
+        for (index, &value) in values.iter().enumerate() {
+            let (value, [sum, squares, moment]) = (f64::from(value), sums[index]);
+            sums.push([sum + value, squares + value * value, moment + index as f64 * value]);
+        }
+        Self { values, sums }
+    }
+
+    /// Each value becomes the median of those within `reach`, which drops spikes and keeps steps and slopes.
+    pub(crate) fn despiked(values: &[f32], reach: usize) -> Self {
+        Self::new((0..values.len()).map(|index| {
+            let reach = reach.min(index).min(values.len() - 1 - index);
+            quantile(values[index - reach..=index + reach].iter().copied(), 0.5).unwrap_or_default()
+        }))
+    }
+
+    /// Past the end, the last value.
+    pub(crate) fn at(&self, index: usize) -> f32 {
+        self.values[index.min(self.values.len() - 1)]
+    }
+
+    fn over(&self, from: usize, to: usize) -> [f64; 3] {
+        [0, 1, 2].map(|kind| self.sums[to][kind] - self.sums[from][kind])
+    }
+
+    /// The squared error of taking `from..to` as its mean.
+    pub(crate) fn flat_error(&self, from: usize, to: usize) -> f64 {
+        let [sum, squares, _] = self.over(from, to);
+        squares - sum * sum / (to - from) as f64
+    }
+
+    /// The squared error of taking `from..to` as the line between the values at `from` and `to`.
+    pub(crate) fn chord_error(&self, from: usize, to: usize) -> f64 {
+        let ([sum, squares, moment], count) = (self.over(from, to), (to - from) as f64);
+        let start = f64::from(self.at(from));
+        let slope = (f64::from(self.at(to)) - start) / count;
+        let (steps, step_squares) =
+            (count * (count - 1.0) / 2.0, count * (count - 1.0) * (2.0 * count - 1.0) / 6.0);
+        let line_squares =
+            start * start * count + 2.0 * start * slope * steps + slope * slope * step_squares;
+        squares - 2.0 * (start * sum + slope * (moment - from as f64 * sum)) + line_squares
+    }
+}
+
+/// The value that `share` of the others lie below.
+pub(crate) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let index = (values.len().checked_sub(1)? as f32 * share + 0.5) as usize;
+    Some(*values.select_nth_unstable_by(index, f32::total_cmp).1)
+}
+
+/// Fills each gap with the value before it, or at the start with the first. `None` if all are gaps.
+pub(crate) fn filled<T: Clone>(values: impl IntoIterator<Item = Option<T>>) -> Option<Vec<T>> {
+    let values: Vec<Option<T>> = values.into_iter().collect();
+    let mut last = values.iter().flatten().next()?.clone();
+    let fill = |value: Option<T>| {
+        last = value.unwrap_or_else(|| last.clone());
+        last.clone()
+    };
+    Some(values.into_iter().map(fill).collect())
+}
+
+/// The cuts, 0 and `length` included, that make at most `most` pieces with the least sum of `error`,
+/// where each piece also costs `price`. Dynamic programming, after Bellman (1961).
+pub(crate) fn cuts(
+    length: usize,
+    most: usize,
+    price: f64,
+    error: impl Fn(usize, usize) -> f64,
+) -> Vec<usize> {
+    // By end and by the number of pieces allowed: the least cost, and where the last piece starts.
+    let mut best = vec![vec![(0.0, 0); most + 1]];
+    for to in 1..=length {
+        let mut row = vec![(f64::INFINITY, 0); most + 1];
+        for (from, before) in best.iter().enumerate() {
+            let cost = error(from, to) + price;
+            for pieces in 1..=most {
+                if before[pieces - 1].0 + cost < row[pieces].0 {
+                    row[pieces] = (before[pieces - 1].0 + cost, from);
+                }
+            }
+        }
+        best.push(row);
+    }
+    let mut cuts = vec![length];
+    let (mut end, mut pieces) = (length, most);
+    while end > 0 {
+        (end, pieces) = (best[end][pieces].1, pieces.saturating_sub(1));
+        cuts.push(end);
+    }
+    cuts.reverse();
+    cuts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn flat_pieces_break_at_the_steps() {
+        let series = Series::new([1.0, 1.0, 5.0, 5.0, 5.0, 2.0]);
+        assert_eq!(cuts(6, 5, 0.01, |from, to| series.flat_error(from, to)), [0, 2, 5, 6]);
+        assert_eq!(cuts(6, 2, 0.01, |from, to| series.flat_error(from, to)), [0, 2, 6]);
+    }
+
+    #[test]
+    fn chords_break_at_the_bends() {
+        let series = Series::new([0.0, 1.0, 2.0, 3.0, 3.0, 3.0, 1.0]);
+        assert_eq!(cuts(6, 6, 0.01, |from, to| series.chord_error(from, to)), [0, 3, 5, 6]);
+    }
+}
