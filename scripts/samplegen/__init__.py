@@ -1,0 +1,1 @@
+"""Models and paints the sample train and scenery."""
