@@ -1,0 +1,36 @@
+//! The sizes past which a file is refused. Each lies well above real content.
+
+/// Bytes in a file, and in what a compressed model or texture inflates to.
+pub const FILE_BYTES: usize = 128 << 20;
+/// Bytes in an `.animated`, XML or TOML file or a train's settings, which cost more to hold.
+pub const SETTINGS_BYTES: usize = 32 << 20;
+/// Pixels along one side of an image.
+pub const IMAGE_SIDE: u32 = 16_384;
+/// Pixels in an image: 8192 x 8192.
+pub const IMAGE_PIXELS: u64 = 1 << 26;
+/// Bytes of decoded textures that one loader holds.
+pub const TEXTURE_BYTES: u64 = 8 << 30;
+/// Depth of includes, `Refer`s, frames and blocks.
+pub const DEPTH: usize = 64;
+/// Triangles in a model after expansion, over all its parts and states.
+pub const TRIANGLES: usize = 4_000_000;
+/// Vertices in a static file.
+pub const VERTICES: usize = 8_000_000;
+/// Parts in an `.animated` model after expansion.
+pub const PARTS: usize = 20_000;
+/// States of those parts, and mesh builders, materials and placed MDL blocks in a static file.
+pub const PIECES: usize = 250_000;
+/// Sides, slices or steps of a generated shape, and corners of an MDL polygon.
+pub const SIDES: usize = 4_096;
+/// Depth of brackets in a formula.
+pub const FORMULA_DEPTH: usize = 256;
+/// Bytes in a formula.
+pub const FORMULA_BYTES: usize = 1 << 16;
+/// Cars in a train.
+pub const CARS: usize = 1_000;
+/// Lights in a scene or `lights.toml`.
+pub const LIGHTS: usize = 200_000;
+/// Metres from a model's origin. A face that reaches farther is left out.
+pub const COORDINATE: f32 = 1e7;
+/// Diagnostics kept for one file.
+pub const DIAGNOSTICS: usize = 100;
