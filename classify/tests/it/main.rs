@@ -1,0 +1,7 @@
+//! Sorting, on small cars that the tests build.
+
+mod cars;
+mod dark_box;
+mod lamps;
+mod properties;
+mod rules;
