@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::source::Source;
 
@@ -142,4 +142,19 @@ pub fn did_you_mean<'a>(written: &str, known: impl IntoIterator<Item = &'a str>)
         .map(|word| (strsim::osa_distance(&written, &word.to_lowercase()), word))
         .min()?;
     (distance <= allowed).then(|| format!("did you mean `{word}`?"))
+}
+
+/// Refuses `count` of `what` if that is more than `limit`.
+#[inline]
+pub(crate) fn within(
+    file: &Path,
+    count: usize,
+    limit: usize,
+    what: &str,
+) -> Result<(), Diagnostic> {
+    if count <= limit { Ok(()) } else { Err(Diagnostic::error(file, over_limit(limit, what))) }
+}
+
+pub(crate) fn over_limit(limit: usize, what: &str) -> String {
+    format!("over the limit of {limit} {what}")
 }

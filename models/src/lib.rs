@@ -1,23 +1,34 @@
 //! Reads train simulator models, train folders and scenes.
 
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
+mod bytes;
 mod color;
 mod diagnostic;
+mod files;
+mod formats;
 mod formula;
+#[cfg(any(feature = "animated", feature = "train"))]
+mod ini;
 pub mod limits;
+mod loader;
 mod mesh;
 mod model;
 mod motion;
+mod reader;
 mod scene;
 mod source;
 mod text;
 mod texture;
 mod train;
+#[cfg(any(feature = "l3dobj", feature = "train"))]
+mod xml;
 
 pub use color::{linear_to_srgb, srgb_to_linear};
 pub use diagnostic::{Diagnostic, Excerpt, Severity, did_you_mean};
+pub use files::{Disk, Files, MemoryFiles};
 pub use formula::{Formula, FormulaError, Inputs, TrainState, UnknownVariable};
+pub use loader::Loader;
 pub use mesh::{Glow, Material, Mesh, Surface, Vertex};
 pub use model::{Format, Model, Part, State};
 pub use motion::{Animation, Channel, Damping, Motion, Pose};

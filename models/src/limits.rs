@@ -4,6 +4,8 @@
 pub const FILE_BYTES: usize = 128 << 20;
 /// Bytes in an `.animated`, XML or TOML file or a train's settings, which cost more to hold.
 pub const SETTINGS_BYTES: usize = 32 << 20;
+/// Bytes in a line of a B3D, CSV, OBJ or MDL file.
+pub const LINE_BYTES: usize = 1 << 20;
 /// Pixels along one side of an image.
 pub const IMAGE_SIDE: u32 = 16_384;
 /// Pixels in an image: 8192 x 8192.
@@ -18,8 +20,8 @@ pub const TRIANGLES: usize = 4_000_000;
 pub const VERTICES: usize = 8_000_000;
 /// Parts in an `.animated` model after expansion.
 pub const PARTS: usize = 20_000;
-/// States of those parts, and mesh builders, materials and placed MDL blocks in a static file.
-pub const PIECES: usize = 250_000;
+/// States of those parts; and surfaces, transforms or blocks in a static file, after expansion.
+pub const PIECES: usize = 1_000_000;
 /// Sides, slices or steps of a generated shape, and corners of an MDL polygon.
 pub const SIDES: usize = 4_096;
 /// Depth of brackets in a formula.

@@ -5,6 +5,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use encoding_rs::Encoding;
+
 use crate::{Diagnostic, Excerpt, Severity};
 
 /// Bytes of a long line kept on each side of the fault.
@@ -20,6 +22,15 @@ pub(crate) struct Source {
 impl Source {
     pub(crate) fn new(path: PathBuf, text: String) -> Self {
         Self { path, text, line_starts: OnceLock::new() }
+    }
+
+    /// A byte-order mark overrides `encoding`.
+    pub(crate) fn decode(
+        path: &Path,
+        bytes: impl AsRef<[u8]>,
+        encoding: &'static Encoding,
+    ) -> Self {
+        Self::new(path.to_owned(), encoding.decode(bytes.as_ref()).0.into_owned())
     }
 
     pub(crate) fn folder(&self) -> &Path {

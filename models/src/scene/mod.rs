@@ -4,6 +4,8 @@
 
 mod light;
 mod place;
+#[cfg(feature = "scene")]
+mod read;
 
 use std::path::PathBuf;
 

@@ -1,9 +1,17 @@
 //! Decoded images.
 
+#[cfg(feature = "shape")]
+mod ace;
+mod decode;
+mod transparency;
+
 use std::fmt;
 
+pub(crate) use self::decode::{decode, palette};
+pub(crate) use self::transparency::{AlphaUse, Image, Key, Transparency};
+
 /// An image. A loader keeps identical ones in one `Arc`.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Texture {
     /// Pixels across.
     pub width: u32,

@@ -1,10 +1,15 @@
 //! Trains: cars, bogies and couplers.
 
+#[cfg(feature = "train")]
+mod folder;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
 
+#[cfg(feature = "train")]
+pub(crate) use self::folder::Plan;
 use crate::Model;
 
 /// The gap between cars where no file gives one, in metres.

@@ -1,0 +1,175 @@
+//! The mesh that a parser builds, before its textures are loaded.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use crate::diagnostic::within;
+use crate::reader::{Mention, UNTEXTURED};
+use crate::texture::Transparency;
+use crate::{
+    Animation, Diagnostic, Loader, Material, Mesh, Model, Surface, Texture, Vertex, limits,
+};
+
+/// A material whose textures are still names.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Paint {
+    pub(crate) material: Material,
+    pub(crate) day: Option<Mention>,
+    pub(crate) night: Option<Mention>,
+    pub(crate) transparency: Transparency,
+    /// If `None`, an axis repeats where any coordinate of the mesh leaves 0 to 1.
+    pub(crate) repeat: Option<[bool; 2]>,
+}
+
+/// A corner of a polygon.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Corner {
+    /// The file's index for the point. Successive equal corners of one index share a vertex.
+    pub(crate) point: u32,
+    pub(crate) position: Vec3,
+    /// Of any length. Zero takes the polygon's own.
+    pub(crate) normal: Vec3,
+    pub(crate) uv: Vec2,
+}
+
+/// Keeps a mesh's promises: finite values, unit normals, valid indices and bounded size.
+pub(crate) struct Draft {
+    path: PathBuf,
+    vertices: Vec<Vertex>,
+    surfaces: Vec<(Paint, Surface)>,
+    /// The vertex last made for each of the file's points.
+    latest: Vec<u32>,
+    polygon: Vec<u32>,
+    triangles: usize,
+    out_of_range: usize,
+    pub(crate) animation: Option<Animation>,
+}
+
+impl Draft {
+    pub(crate) fn new(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            vertices: Vec::new(),
+            surfaces: vec![Default::default()],
+            latest: Vec::new(),
+            polygon: Vec::new(),
+            triangles: 0,
+            out_of_range: 0,
+            animation: None,
+        }
+    }
+
+    /// Starts a surface, to which the following faces belong.
+    pub(crate) fn paint(&mut self, paint: Paint) -> Result<(), Diagnostic> {
+        self.surfaces.pop_if(|(_, surface)| surface.faces == 0);
+        self.surfaces.push((paint, Surface::default()));
+        within(&self.path, self.surfaces.len(), limits::PIECES, "surfaces")
+    }
+
+    /// Adds a polygon as a fan from its first corner. One with under three corners adds nothing.
+    pub(crate) fn face(&mut self, corners: &[Corner]) -> Result<(), Diagnostic> {
+        self.split_face(corners, (2..corners.len()).map(|last| [0, last - 1, last]))
+    }
+
+    /// Adds a polygon as the given triangles of its corners.
+    pub(crate) fn split_face(
+        &mut self,
+        corners: &[Corner],
+        triangles: impl ExactSizeIterator<Item = [usize; 3]> + Clone,
+    ) -> Result<(), Diagnostic> {
+        let in_range =
+            |corner: &Corner| corner.position.abs().cmple(Vec3::splat(limits::COORDINATE)).all();
+        if triangles.len() == 0 {
+            return Ok(());
+        } else if !corners.iter().all(in_range) {
+            self.out_of_range += 1;
+            return Ok(());
+        }
+        self.triangles += triangles.len();
+        within(&self.path, self.triangles, limits::TRIANGLES, "triangles")?;
+
+        let mut flat = None;
+        self.polygon.clear();
+        for corner in corners {
+            let normal = corner.normal.try_normalize();
+            let normal = normal.unwrap_or_else(|| {
+                *flat.get_or_insert_with(|| flat_normal(corners, triangles.clone()))
+            });
+            let uv = if corner.uv.is_finite() { corner.uv } else { Vec2::ZERO };
+            let index = self
+                .vertex(corner.point as usize, Vertex { position: corner.position, normal, uv });
+            self.polygon.push(index);
+        }
+        if let Some((_, surface)) = self.surfaces.last_mut() {
+            surface.faces += 1;
+            surface.triangles.extend(triangles.map(|corners| corners.map(|c| self.polygon[c])));
+        }
+        within(&self.path, self.vertices.len(), limits::VERTICES, "vertices")
+    }
+
+    fn vertex(&mut self, point: usize, vertex: Vertex) -> u32 {
+        if point >= self.latest.len() {
+            self.latest.resize(point + 1, u32::MAX);
+        }
+        if self.vertices.get(self.latest[point] as usize) != Some(&vertex) {
+            self.latest[point] = self.vertices.len() as u32;
+            self.vertices.push(vertex);
+        }
+        self.latest[point]
+    }
+
+    /// The textures that its faces need, with repeats.
+    pub(crate) fn textures(&self) -> impl Iterator<Item = (&Path, &Transparency)> {
+        let used = self.surfaces.iter().filter(|(_, surface)| surface.faces > 0);
+        used.flat_map(|(paint, _)| {
+            paint.day.iter().chain(&paint.night).map(|file| (file.path(), &paint.transparency))
+        })
+    }
+
+    pub(crate) fn finish(
+        mut self,
+        loader: &Loader,
+        load: impl Fn(&Path, &Transparency) -> Result<Arc<Texture>, Diagnostic>,
+    ) -> Model {
+        if self.out_of_range > 0 {
+            let (count, limit) = (self.out_of_range, limits::COORDINATE);
+            let message =
+                format!("faces that reach past the limit of {limit} m are left out: {count}");
+            loader.report(Diagnostic::warning(&self.path, message));
+        }
+        let outside =
+            |axis: usize| self.vertices.iter().any(|v| !(0.0..=1.0).contains(&v.uv[axis]));
+        let repeat = [outside(0), outside(1)];
+        let used = self.surfaces.into_iter().filter(|(_, surface)| surface.faces > 0);
+        let surfaces = used.map(|(paint, surface)| {
+            let texture = |file: Option<Mention>| {
+                let file = file?;
+                let loaded = load(file.path(), &paint.transparency);
+                loaded.map_err(|cause| loader.report(file.failed(cause, UNTEXTURED))).ok()
+            };
+            let (day, night) = (texture(paint.day), texture(paint.night));
+            let unlit = paint.material.unlit || (day.is_some() && night.is_some());
+            let repeat = paint.repeat.unwrap_or(repeat);
+            Surface {
+                material: Material { day, night, unlit, repeat, ..paint.material },
+                ..surface
+            }
+        });
+        let surfaces = surfaces.collect();
+        self.vertices.shrink_to_fit();
+        let mut model = Model::from_mesh(self.path, Mesh { vertices: self.vertices, surfaces });
+        model.parts[0].animation = self.animation.map(Arc::new);
+        model
+    }
+}
+
+/// The normal of the first triangle that has one.
+fn flat_normal(corners: &[Corner], mut triangles: impl Iterator<Item = [usize; 3]>) -> Vec3 {
+    let normal = triangles.find_map(|triangle| {
+        let [a, b, c] = triangle.map(|corner| corners[corner].position.as_dvec3());
+        (b - a).cross(c - a).try_normalize()
+    });
+    normal.map_or(Vec3::Y, |normal| normal.as_vec3())
+}

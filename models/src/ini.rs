@@ -1,0 +1,127 @@
+//! The sections and keys of `.animated` and `extensions.cfg`.
+
+use crate::did_you_mean;
+use crate::reader::Reader;
+use crate::text::{boolean, is_blank, lines, trim, uncommented};
+
+pub(crate) struct Section<'a> {
+    /// The `[...]` line.
+    pub(crate) header: &'a str,
+    /// In lower case, without spaces or its index.
+    pub(crate) name: String,
+    /// The digits that end the name.
+    pub(crate) index: Option<usize>,
+    body: &'a str,
+}
+
+/// The known keys of a section, with their values.
+pub(crate) struct Keys<'a>(Vec<(&'static str, &'a str)>);
+
+/// Without its comment, or the commas that a spreadsheet pads it with.
+fn clean(line: &str) -> &str {
+    uncommented(line, b';').trim_end_matches(|c| c == ',' || is_blank(c))
+}
+
+fn squeeze(name: &str) -> String {
+    name.chars().filter(|&c| !is_blank(c)).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+pub(crate) fn sections<'a>(reader: &Reader<'a>) -> impl Iterator<Item = Section<'a>> {
+    let text = reader.text();
+    let offset = move |slice: &str| slice.as_ptr().addr() - text.as_ptr().addr();
+    let is_header = |line: &&str| line.starts_with('[') && line.ends_with(']');
+    let mut preamble = lines(text).map(clean).take_while(|line| !is_header(line));
+    if let Some(line) = preamble.find(|line| line.starts_with('[') || line.contains(['=', '\0'])) {
+        reader.warn(line, "this stands before the first `[Section]` line, and is ignored");
+    }
+    let mut headers = lines(text).map(clean).filter(is_header).peekable();
+    std::iter::from_fn(move || {
+        let header = headers.next()?;
+        let end = headers.peek().map_or(text.len(), |next| offset(next));
+        let mut name = squeeze(&header[1..header.len() - 1]);
+        let digits = name.split_off(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        Some(Section {
+            header,
+            name,
+            index: digits.parse().ok(),
+            body: &text[offset(header) + header.len()..end],
+        })
+    })
+}
+
+impl<'a> Section<'a> {
+    /// The lines that hold anything.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        lines(self.body).map(clean).filter(|line| !line.is_empty())
+    }
+
+    pub(crate) fn unknown(&self, reader: &Reader, known: &[&str]) {
+        let help = || did_you_mean(&self.name, known.iter().copied());
+        reader.advise(
+            self.header,
+            format_args!("unknown section `{}`; it is skipped", self.header),
+            help,
+        );
+    }
+}
+
+impl<'a> Keys<'a> {
+    /// Warns of lines that are not `key = value`, of unknown keys, and of repeats.
+    pub(crate) fn read(
+        reader: &Reader,
+        lines: impl Iterator<Item = &'a str>,
+        known: &[&'static str],
+    ) -> Self {
+        let mut keys = Self(Vec::new());
+        for line in lines {
+            let Some((key, value)) = line.split_once('=').map(|(k, v)| (trim(k), trim(v))) else {
+                reader.warn(line, "expected `key = value`; the line is skipped");
+                continue;
+            };
+            let squeezed = squeeze(key);
+            match known.iter().find(|name| name.eq_ignore_ascii_case(&squeezed)) {
+                Some(name) if keys.get(name).is_none() => keys.0.push((name, value)),
+                Some(name) => {
+                    reader.warn(key, format_args!("`{name}` is repeated; the first one counts"))
+                }
+                None => {
+                    let help = || did_you_mean(&squeezed, known.iter().copied());
+                    reader.advise(
+                        key,
+                        format_args!("unknown key `{key}`; the line is skipped"),
+                        help,
+                    );
+                }
+            }
+        }
+        keys
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&'a str> {
+        self.0.iter().find(|(name, _)| *name == key).map(|&(_, value)| value)
+    }
+
+    /// `N` comma-separated numbers. Absent ones are 0, with a warning.
+    pub(crate) fn numbers<const N: usize>(&self, reader: &Reader, key: &str) -> Option<[f64; N]> {
+        let value = self.get(key)?;
+        let mut fields = value.split(',').map(trim);
+        if fields.clone().take(N).filter(|field| !field.is_empty()).count() < N {
+            reader
+                .warn(value, format_args!("`{key}` takes {N} numbers; a missing one counts as 0"));
+        }
+        let limit = f64::from(crate::limits::COORDINATE);
+        Some([(); N].map(|()| reader.number(fields.next().unwrap_or(""), 0.0).clamp(-limit, limit)))
+    }
+
+    pub(crate) fn switch(&self, reader: &Reader, key: &str) -> bool {
+        self.get(key).is_some_and(|value| switch(reader, value, value))
+    }
+}
+
+/// Anything but `true` or `1` is false.
+pub(crate) fn switch(reader: &Reader, at: &str, value: &str) -> bool {
+    boolean(value).unwrap_or_else(|| {
+        reader.warn(at, format_args!("`{value}` is neither true nor false, and counts as false"));
+        false
+    })
+}

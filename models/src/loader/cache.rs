@@ -1,0 +1,32 @@
+//! Work that is done once, whichever threads ask for it.
+
+use std::hash::Hash;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use hashbrown::HashMap;
+
+pub(crate) struct Cache<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
+    pub(super) fn get(&self, key: &K) -> Option<V> {
+        lock(&self.0).get(key)?.get().cloned()
+    }
+
+    /// Other threads wait for `make`, so it must not use rayon: a worker that waits for a job
+    /// takes up others meanwhile, and one of those may ask for the same key.
+    pub(crate) fn get_or_make(&self, key: &K, make: impl FnOnce() -> V) -> V {
+        let cell = Arc::clone(lock(&self.0).entry(key.clone()).or_default());
+        cell.get_or_init(make).clone()
+    }
+}
+
+/// Every lock here guards a single insertion, so a panic elsewhere leaves nothing half done.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,152 @@
+//! The one way in: reads each file once and collects what was wrong with it.
+
+mod cache;
+mod log;
+mod models;
+mod paths;
+mod textures;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex};
+use std::{fmt, io};
+
+use encoding_rs::{Encoding, UTF_8};
+use hashbrown::{DefaultHashBuilder, HashMap};
+
+use self::cache::{Cache, lock};
+use self::log::Log;
+use crate::diagnostic::within;
+use crate::files::normalize;
+use crate::source::Source;
+use crate::texture::{Image, Transparency};
+use crate::{Diagnostic, Files, Model, Texture, limits};
+
+type Loaded<T> = Result<T, Diagnostic>;
+type Progress = dyn Fn(usize, &Path) + Send + Sync;
+
+/// Loads models, textures, trains and scenes, in parallel and once each. Threads can share it.
+///
+/// It remembers files and folders for as long as it lives: make a new one to see changes.
+pub struct Loader {
+    files: Box<dyn Files>,
+    encoding: &'static Encoding,
+    progress: Option<Box<Progress>>,
+    log: Mutex<Log>,
+    read: Mutex<BTreeSet<PathBuf>>,
+    listings: Cache<PathBuf, Arc<paths::Listing>>,
+    pending: Cache<PathBuf, Loaded<Arc<models::Pending>>>,
+    models: Cache<PathBuf, Loaded<Arc<Model>>>,
+    #[cfg(feature = "animated")]
+    pub(crate) containers: Cache<PathBuf, Loaded<Arc<crate::formats::animated::Container>>>,
+    #[cfg(feature = "train")]
+    pub(crate) trains: Cache<PathBuf, Loaded<Arc<crate::train::Plan>>>,
+    images: Cache<PathBuf, Loaded<Image>>,
+    textures: Cache<(PathBuf, Transparency), Loaded<Arc<Texture>>>,
+    /// Every texture, by a hash of its pixels.
+    distinct: Mutex<HashMap<u64, Vec<Arc<Texture>>>>,
+    hasher: DefaultHashBuilder,
+    texture_bytes: AtomicU64,
+}
+
+impl Loader {
+    /// A loader that reads text as UTF-8 unless it has a byte-order mark.
+    pub fn new(files: impl Files + 'static) -> Self {
+        Self {
+            files: Box::new(files),
+            encoding: UTF_8,
+            progress: None,
+            log: Mutex::default(),
+            read: Mutex::default(),
+            listings: Cache::default(),
+            pending: Cache::default(),
+            models: Cache::default(),
+            #[cfg(feature = "animated")]
+            containers: Cache::default(),
+            #[cfg(feature = "train")]
+            trains: Cache::default(),
+            images: Cache::default(),
+            textures: Cache::default(),
+            distinct: Mutex::default(),
+            hasher: DefaultHashBuilder::default(),
+            texture_bytes: AtomicU64::new(0),
+        }
+    }
+
+    /// Sets the encoding of models and train files that have no byte-order mark.
+    pub fn with_encoding(self, encoding: &'static Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// Calls `progress` after each new file is read, with the count so far, from any thread.
+    pub fn with_progress(self, progress: impl Fn(usize, &Path) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Box::new(progress)), ..self }
+    }
+
+    /// Reads a file, and adds it to [`files_read`](Self::files_read). The bytes are not kept.
+    pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let bytes = self.files.read(path)?;
+        let mut read = lock(&self.read);
+        let count = read.insert(normalize(path)).then_some(read.len());
+        drop(read);
+        if let Some((count, progress)) = count.zip(self.progress.as_ref()) {
+            progress(count, path);
+        }
+        Ok(bytes)
+    }
+
+    /// Whether the path is a folder.
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.files.is_folder(path)
+    }
+
+    /// Every file read so far, sorted.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        lock(&self.read).iter().cloned().collect()
+    }
+
+    /// Adds to the diagnostics.
+    pub fn report(&self, diagnostic: Diagnostic) {
+        lock(&self.log).add(diagnostic);
+    }
+
+    /// The diagnostics since the last call, by file and line, without repeats.
+    ///
+    /// A file's faults are reported when it is first read. Errors returned as `Err` are not here.
+    pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut *lock(&self.log)).into_sorted()
+    }
+
+    pub(crate) fn encoding(&self) -> &'static Encoding {
+        self.encoding
+    }
+
+    pub(crate) fn bytes(&self, path: &Path) -> Loaded<Vec<u8>> {
+        self.read(path).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                let place = path.parent().zip(path.file_name().and_then(|name| name.to_str()));
+                let help = place.and_then(|(folder, name)| self.why_missing(folder, name));
+                Diagnostic::error(path, "no such file").with_help(help)
+            }
+            _ => Diagnostic::error(path, format!("cannot be read: {error}")),
+        })
+    }
+
+    /// The bytes of a file whose parsed form is many times its size.
+    pub(crate) fn settings_bytes(&self, path: &Path) -> Loaded<Vec<u8>> {
+        let bytes = self.bytes(path)?;
+        within(path, bytes.len(), limits::SETTINGS_BYTES, "bytes in a file of this kind")?;
+        Ok(bytes)
+    }
+
+    pub(crate) fn settings(&self, path: &Path) -> Loaded<Source> {
+        Ok(Source::decode(path, self.settings_bytes(path)?, self.encoding))
+    }
+}
+
+impl fmt::Debug for Loader {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Loader").field("encoding", &self.encoding).finish_non_exhaustive()
+    }
+}

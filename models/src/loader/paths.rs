@@ -1,0 +1,88 @@
+//! Windows paths on any system.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hashbrown::HashMap;
+
+use super::Loader;
+use crate::did_you_mean;
+use crate::files::{go_up, normalize};
+use crate::text::trim;
+
+/// No real path is longer, or climbs higher in one segment.
+const LONGEST: usize = 4096;
+/// In a larger folder no near name is looked for.
+const MOST_NEIGHBOURS: usize = 2000;
+
+/// A folder's entries by their lower-case names, each list sorted.
+pub(super) type Listing = HashMap<String, Vec<OsString>>;
+
+/// The segment of a path that is not there, and the folder in which it was sought.
+type Missing<'a> = (PathBuf, &'a str);
+
+impl Loader {
+    /// Finds the file or folder that `written` names, from `folder`.
+    ///
+    /// Both slashes work, empty segments are skipped, case is ignored where the exact name is
+    /// absent, `...` goes up two levels, and `a ?? b` is `b` if there is no `a`.
+    /// The result is spelt as on disk, with `..` only at its start.
+    pub fn resolve(&self, folder: &Path, written: &str) -> Option<PathBuf> {
+        if written.len() > LONGEST {
+            return None;
+        }
+        let choices = written.split("??").map(trim).filter(|choice| !choice.is_empty());
+        choices.into_iter().find_map(|choice| self.walk(folder, choice).ok())
+    }
+
+    /// Advice on a path that [`resolve`](Self::resolve) does not find.
+    pub fn why_missing(&self, folder: &Path, written: &str) -> Option<String> {
+        if written.contains('\u{fffd}') {
+            let encoding = self.encoding.name();
+            return Some(format!(
+                "the name is not valid {encoding}; name the file's encoding with --encoding"
+            ));
+        }
+        if let Some(forbidden) = written.chars().find(|c| ":*\"<>|".contains(*c)) {
+            return Some(format!("paths are relative and unquoted, and cannot hold `{forbidden}`"));
+        }
+        let (folder, name) = self.walk(folder, written.get(..LONGEST).unwrap_or(written)).err()?;
+        let listing = self.listing(&folder);
+        let names = listing.values().filter_map(|names| names[0].to_str());
+        (listing.len() <= MOST_NEIGHBOURS).then(|| did_you_mean(name, names))?
+    }
+
+    fn walk<'a>(&self, folder: &Path, written: &'a str) -> Result<PathBuf, Missing<'a>> {
+        let mut path = normalize(folder);
+        for segment in written.split(['/', '\\']).filter(|segment| !segment.is_empty()) {
+            if segment.bytes().all(|byte| byte == b'.') {
+                (1..segment.len()).for_each(|_| go_up(&mut path));
+                continue;
+            }
+            let listing = self.listing(&path);
+            let find = |name: &str| {
+                let names = listing.get(&name.to_lowercase())?;
+                names.iter().find(|entry| *entry == name).or(names.first())
+            };
+            // Windows drops the dots and spaces that end a name.
+            match find(segment).or_else(|| find(segment.trim_end_matches(['.', ' ']))) {
+                Some(name) => path.push(name),
+                None => return Err((path, segment)),
+            }
+        }
+        Ok(path)
+    }
+
+    fn listing(&self, folder: &PathBuf) -> Arc<Listing> {
+        self.listings.get_or_make(folder, || {
+            let mut names = self.files.list(folder).unwrap_or_default();
+            names.sort_unstable();
+            let mut listing = Listing::new();
+            for name in names {
+                listing.entry(name.to_string_lossy().to_lowercase()).or_default().push(name);
+            }
+            Arc::new(listing)
+        })
+    }
+}

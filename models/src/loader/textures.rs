@@ -1,0 +1,68 @@
+//! Textures: decoded once each, and kept once each.
+
+use std::hash::BuildHasher;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Loader;
+use super::cache::lock;
+use crate::files::normalize;
+use crate::texture::{self, Image, Transparency};
+use crate::{Diagnostic, Texture, limits};
+
+impl Loader {
+    /// Loads an image, whose format is known by its content.
+    pub fn texture(&self, path: &Path) -> Result<Arc<Texture>, Diagnostic> {
+        self.image(path).map(|image| image.texture)
+    }
+
+    /// The image with a model's transparency applied.
+    pub(super) fn texture_with(
+        &self,
+        path: &Path,
+        transparency: &Transparency,
+    ) -> Result<Arc<Texture>, Diagnostic> {
+        self.textures.get_or_make(&(path.to_owned(), transparency.clone()), || {
+            let image = self.image(path)?;
+            let mask = transparency.mask.as_deref().map(|mask| self.texture(mask)).transpose()?;
+            self.check_budget(path)?;
+            Ok(match transparency.apply(&image, mask.as_deref()) {
+                Some(changed) => self.intern(changed),
+                None => image.texture,
+            })
+        })
+    }
+
+    fn image(&self, path: &Path) -> Result<Image, Diagnostic> {
+        let path = normalize(path);
+        self.images.get_or_make(&path, || {
+            self.check_budget(&path)?;
+            let bytes = self.bytes(&path)?;
+            let decoded =
+                texture::decode(&path, &bytes).map_err(|why| Diagnostic::error(&path, why))?;
+            Ok(Image { texture: self.intern(decoded), palette: texture::palette(&bytes).into() })
+        })
+    }
+
+    fn check_budget(&self, path: &Path) -> Result<(), Diagnostic> {
+        if self.texture_bytes.load(Relaxed) <= limits::TEXTURE_BYTES {
+            return Ok(());
+        }
+        let limit = limits::TEXTURE_BYTES >> 30;
+        Err(Diagnostic::error(path, format!("over the limit of {limit} GiB of decoded textures")))
+    }
+
+    fn intern(&self, texture: Texture) -> Arc<Texture> {
+        let bytes = texture.pixels.as_flattened();
+        let hash = self.hasher.hash_one((texture.width, bytes));
+        let mut distinct = lock(&self.distinct);
+        let alike = distinct.entry(hash).or_default();
+        alike.iter().find(|known| ***known == texture).cloned().unwrap_or_else(|| {
+            self.texture_bytes.fetch_add(4 * texture.pixels.len() as u64, Relaxed);
+            let texture = Arc::new(texture);
+            alike.push(Arc::clone(&texture));
+            texture
+        })
+    }
+}

@@ -1,0 +1,161 @@
+//! Reads scene files and `lights.toml`.
+
+mod lights;
+mod table;
+
+use std::path::Path;
+
+use glam::DVec3;
+
+use self::lights::Space;
+use self::table::{Read, Table, number, with_file};
+use crate::diagnostic::over_limit;
+use crate::files::normalize;
+use crate::{
+    Consist, Diagnostic, Fog, LightsFile, Loader, Scene, SceneCamera, SceneCar, SceneObject,
+    SceneTrain, Severity, TrainState, limits,
+};
+
+impl Loader {
+    /// Reads a scene file, and loads nothing that it names. Its first fault is the error.
+    pub fn scene(&self, path: &Path) -> Result<Scene, Diagnostic> {
+        let path = normalize(path);
+        with_file(self, &path, |top| {
+            top.allow(&[
+                "draw_distance",
+                "night",
+                "ground",
+                "fog",
+                "camera",
+                "train",
+                "object",
+                "light",
+                "flare",
+            ])?;
+            let camera = camera(&top.required("camera", Table::table)?)?;
+            let trains =
+                top.tables("train", "train")?.map(|table| train(&table?)).collect::<Read<_>>()?;
+            let objects = top
+                .tables("object", "object")?
+                .map(|table| object(&table?))
+                .collect::<Read<_>>()?;
+            let LightsFile { lights, flares } = lights::read(&top, Space::Scene, Err)?;
+            Ok(Scene {
+                path: path.clone(),
+                draw_distance: top.positive("draw_distance")?.unwrap_or(2000.0),
+                night: top.boolean("night")?.unwrap_or(false),
+                ground: top.boolean("ground")?.unwrap_or(true),
+                fog: top.table("fog")?.map(|table| fog(&table)).transpose()?,
+                camera,
+                trains,
+                objects,
+                lights,
+                flares,
+            })
+        })
+    }
+
+    /// Reads a train folder's `lights.toml`, if it has one.
+    ///
+    /// A faulty light is left out, and a faulty file gives no lights; both are reported as errors.
+    pub fn train_lights(&self, folder: &Path) -> LightsFile {
+        let Some(path) = self.resolve(folder, "lights.toml") else { return LightsFile::default() };
+        let report = |error: Diagnostic| self.report(error.with_severity(Severity::Error));
+        let file = with_file(self, &path, |top| {
+            top.allow(&["light", "flare"])?;
+            lights::read(&top, Space::Car, |error| {
+                report(error);
+                Ok(())
+            })
+        });
+        file.map_err(report).unwrap_or_default()
+    }
+}
+
+fn camera(table: &Table) -> Read<SceneCamera> {
+    table.allow(&["position", "look_at", "fov"])?;
+    let position = DVec3::from(table.required("position", Table::metres)?);
+    let look_at = table.metres("look_at")?.map_or(position + 100.0 * DVec3::Z, DVec3::from);
+    if look_at.distance(position) < 1e-6 {
+        return Err(table.error("look_at", "`look_at` must differ from `position`"));
+    }
+    let fov =
+        table.number_where("fov", "between 0 and 180 degrees", |fov| fov > 0.0 && fov < 180.0)?;
+    Ok(SceneCamera { position, look_at, fov: fov.unwrap_or(45.0) })
+}
+
+fn fog(table: &Table) -> Read<Fog> {
+    table.allow(&["start", "end"])?;
+    let start = table.number_where("start", "0 or more", |start| start >= 0.0)?.unwrap_or(0.0);
+    let end = table.required("end", |table, key| {
+        table.number_where(key, "beyond `start`", |end| end > start)
+    })?;
+    Ok(Fog { start, end })
+}
+
+fn train(table: &Table) -> Read<SceneTrain> {
+    let place = table.allow(&["path", "cars", "position", "yaw", "speed", "state", "occupied"])?;
+    table.either("path", "cars")?;
+    let cars = table.tables("cars", "entry")?;
+    let consist = match cars.len() {
+        0 => Consist::Whole(table.required("path", Table::path)?),
+        1..=limits::CARS => Consist::Mixed(cars.map(|table| car(&table?)).collect::<Read<_>>()?),
+        _ => return Err(table.error("cars", over_limit(limits::CARS, "cars"))),
+    };
+    let mut state = TrainState::default();
+    let speed = table.number("speed")?;
+    if let Some(speed) = speed {
+        set(table, &mut state, "speed", speed.into())?;
+    }
+    if let Some(variables) = table.table("state")? {
+        for name in variables.keys() {
+            let value = variables.typed(name, "a finite number", |value| {
+                value.as_bool().map(f64::from).or(number(value))
+            })?;
+            set(&variables, &mut state, name, value.unwrap_or(0.0))?;
+        }
+    }
+    Ok(SceneTrain {
+        consist,
+        position: table.metres("position")?.unwrap_or_default().into(),
+        yaw: table.number("yaw")?.unwrap_or(0.0),
+        speed: speed.unwrap_or(0.0),
+        state,
+        occupied: table.index("occupied")?,
+        place,
+    })
+}
+
+fn set(table: &Table, state: &mut TrainState, name: &str, value: f64) -> Read<()> {
+    let unknown = |help| {
+        table.error(name, format!("`{name}` is not a variable that can be set")).with_help(help)
+    };
+    state.set(name, value).map_err(|error| unknown(error.help))
+}
+
+fn car(table: &Table) -> Read<SceneCar> {
+    Ok(SceneCar {
+        place: table.allow(&["path", "car", "reversed"])?,
+        path: table.required("path", Table::path)?,
+        car: table.index("car")?.unwrap_or(0),
+        reversed: table.boolean("reversed")?.unwrap_or(false),
+    })
+}
+
+fn object(table: &Table) -> Read<SceneObject> {
+    let place = table.allow(&["path", "position", "yaw", "signal", "switch", "level"])?;
+    table.either("switch", "level")?;
+    let level = table.index("level")?;
+    if level > Some(1) {
+        return Err(table.error("level", "`level` must be 0 or 1"));
+    }
+    Ok(SceneObject {
+        path: table.required("path", Table::path)?,
+        position: table.metres("position")?.unwrap_or_default().into(),
+        yaw: table.number("yaw")?.unwrap_or(0.0),
+        signal: table.boolean("signal")?.unwrap_or(false),
+        switch: table.positive("switch")?,
+        level,
+        place,
+    })
+}

@@ -1,0 +1,116 @@
+//! What a model does to an image's alpha: colour keys, masks and alpha tests.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Alpha, Texture};
+
+/// An image as its file has it.
+#[derive(Clone)]
+pub(crate) struct Image {
+    pub(crate) texture: Arc<Texture>,
+    /// Empty unless the file is paletted.
+    pub(crate) palette: Arc<[[u8; 3]]>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Transparency {
+    pub(crate) key: Option<Key>,
+    /// An image whose brightness gives alpha.
+    pub(crate) mask: Option<PathBuf>,
+    pub(crate) alpha: AlphaUse,
+}
+
+/// The colour that is cut out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Key {
+    Exact([u8; 3]),
+    /// In a paletted image, the entry nearest to this.
+    Nearest([u8; 3]),
+    TopLeft,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum AlphaUse {
+    #[default]
+    Blend,
+    Ignore,
+    /// Opaque from this value up, and invisible below it.
+    Test(u8),
+}
+
+impl Transparency {
+    /// `None` where the image stays as it is.
+    pub(crate) fn apply(&self, image: &Image, mask: Option<&Texture>) -> Option<Texture> {
+        let Texture { width, height, ref pixels, alpha } = *image.texture;
+        let key = self.key.map(|key| key.color(image));
+        let key = key.filter(|&key| pixels.iter().any(|&pixel| rgb(pixel) == key));
+        let threshold = match self.alpha {
+            AlphaUse::Blend => None,
+            AlphaUse::Ignore => Some(0),
+            AlphaUse::Test(threshold) => Some(threshold),
+        };
+        if key.is_none() && mask.is_none() && (threshold.is_none() || alpha == Alpha::Opaque) {
+            return None;
+        }
+        let mut changed = pixels.clone();
+        if let Some(mask) = mask {
+            apply_mask(&mut changed, width as usize, height as usize, mask);
+        }
+        if let Some(threshold) = threshold {
+            changed.iter_mut().for_each(|[.., a]| *a = if *a >= threshold { 255 } else { 0 });
+        }
+        if let Some(key) = key {
+            cut_out(&mut changed, pixels, width as usize, key);
+        }
+        Some(Texture::new(width, height, changed))
+    }
+}
+
+impl Key {
+    fn color(self, image: &Image) -> [u8; 3] {
+        match self {
+            Self::Exact(color) => color,
+            Self::TopLeft => rgb(image.texture.pixels[0]),
+            Self::Nearest(color) => {
+                let distance = |entry: &[u8; 3]| -> u32 {
+                    (0..3).map(|c| u32::from(entry[c].abs_diff(color[c])).pow(2)).sum()
+                };
+                image.palette.iter().copied().min_by_key(distance).unwrap_or(color)
+            }
+        }
+    }
+}
+
+fn rgb([r, g, b, _]: [u8; 4]) -> [u8; 3] {
+    [r, g, b]
+}
+
+/// A mask of another size is stretched.
+fn apply_mask(pixels: &mut [[u8; 4]], width: usize, height: usize, mask: &Texture) {
+    let (mask_width, mask_height) = (mask.width as usize, mask.height as usize);
+    for (y, row) in pixels.chunks_exact_mut(width).enumerate() {
+        let mask_row = &mask.pixels[y * mask_height / height * mask_width..];
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let [r, g, b] = rgb(mask_row[x * mask_width / width]).map(u32::from);
+            pixel[3] = ((r + g + b) / 3) as u8;
+        }
+    }
+}
+
+/// A cut pixel takes a kept neighbour's colour, or else the image's mean, so that filtering does
+/// not draw a fringe of the key round every edge.
+fn cut_out(pixels: &mut [[u8; 4]], original: &[[u8; 4]], width: usize, key: [u8; 3]) {
+    let kept = original.iter().map(|&pixel| rgb(pixel)).filter(|&color| color != key);
+    let (count, sum) = kept.fold((0u64, [0u64; 3]), |(count, sum), color| {
+        (count + 1, std::array::from_fn(|c| sum[c] + u64::from(color[c])))
+    });
+    let mean = sum.map(|sum| (sum / count.max(1)) as u8);
+    for (index, pixel) in pixels.iter_mut().enumerate().filter(|(_, pixel)| rgb(**pixel) == key) {
+        let neighbours =
+            [index.wrapping_sub(1), index + 1, index.wrapping_sub(width), index + width];
+        let mut colors = neighbours.into_iter().filter_map(|at| original.get(at).copied().map(rgb));
+        let [r, g, b] = colors.find(|&color| color != key).unwrap_or(mean);
+        *pixel = [r, g, b, 0];
+    }
+}
