@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
-from samplegen import body, fittings, livery, saloon, scenery, scenery_textures  # noqa: E402
+from samplegen import body, fittings, livery, saloon, scenery, scenery_textures
 
 
 def main() -> None:

@@ -1,0 +1,17 @@
+//! Tests of the public interface.
+
+mod car;
+mod fleet;
+mod ladder;
+mod paths;
+mod scenery;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+fn model(distance: f32) -> railod_tiers::CustomLevel {
+    railod_tiers::CustomLevel { distance, fixed: false, content: railod_tiers::Content::Model }
+}
