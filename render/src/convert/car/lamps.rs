@@ -13,19 +13,19 @@ const DIMMEST: f32 = 0.15;
 
 /// A small cluster of lit faces that shows from outside.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LampSpot {
+pub(crate) struct LampSpot {
     /// The index of its part.
-    pub part: usize,
+    pub(crate) part: usize,
     /// The state in which it shines.
-    pub state: usize,
+    pub(crate) state: usize,
     /// In that state's mesh space.
-    pub centre: Vec3,
+    pub(crate) centre: Vec3,
     /// A unit direction in the same space, or zero for all round.
-    pub facing: Vec3,
+    pub(crate) facing: Vec3,
     /// Of the part that shines, in metres.
-    pub radius: f32,
+    pub(crate) radius: f32,
     /// Linear, texture included.
-    pub color: Vec3,
+    pub(crate) color: Vec3,
 }
 
 /// The lamps in every state of every part.
@@ -87,10 +87,12 @@ fn shine(mesh: &Mesh, triangles: &[usize]) -> Option<(Vec3, f32)> {
         .then(|| (color, (light / area / color.max_element()).min(1.0)))
 }
 
-/// The points on a car's lamps that a model drawn in its place must not cover.
-pub fn lamps_to_uncover(exterior: &Placed, sorting: &Sorting) -> Vec<railod_standin::Lamp> {
-    let parts = parts::of(exterior);
-    points(&parts, &find_lamps(&parts), sorting)
+impl Placed<'_> {
+    /// The points on this exterior's lamps that a model drawn in its place must not cover.
+    pub fn lamps_to_uncover(&self, sorting: &Sorting) -> Vec<railod_standin::Lamp> {
+        let parts = parts::of(self);
+        points(&parts, &find_lamps(&parts), sorting)
+    }
 }
 
 /// The middles of the lamps that were found, and the lit faces of the parts that stay with the stand-in.

@@ -12,10 +12,8 @@ use railod_classify::{Bounds, Class, Override, Sorting};
 use railod_models::{Mesh, Model, Pose};
 use railod_standin::{Car, Material, Scene, box_stand_in};
 
-pub(crate) use self::lamps::lamp_spots;
-pub use self::lamps::{LampSpot, lamps_to_uncover};
+pub(crate) use self::lamps::{LampSpot, lamp_spots};
 pub use self::parts::part_path;
-pub use self::scene::SceneMaker;
 
 /// How much of the interior's colour the dark box keeps.
 const DARKNESS: f32 = 0.12;
@@ -46,13 +44,13 @@ impl<'a> Placed<'a> {
 
 /// What is worked out once for each kind of car.
 #[derive(Clone, Debug)]
-pub struct Study {
+pub(crate) struct Study {
     /// The body's box, and each part's class.
-    pub sorting: Sorting,
+    pub(crate) sorting: Sorting,
     /// Drawn behind the windows while the interior is left out.
-    pub dark_box: Option<Mesh>,
+    pub(crate) dark_box: Option<Mesh>,
     /// The box that replaces the car.
-    pub stand_in: Mesh,
+    pub(crate) stand_in: Mesh,
 }
 
 /// Sorts a car's parts and makes its boxes. `folder` is the train's, and `overrides` has an entry for each part.
@@ -79,10 +77,9 @@ pub(crate) fn study(
         || railod_classify::find_lamps(&parts),
     );
 
-    let maker = SceneMaker::default();
     let mut scene = Scene::default();
-    maker.add(&mut scene, exterior, |part| sorting.parts[part].hidden_from().is_some());
-    bogies.iter().for_each(|bogie| maker.add(&mut scene, bogie, |_| true));
+    exterior.add_to(&mut scene, |part| sorting.parts[part].hidden_from().is_some(), |_| None);
+    bogies.iter().for_each(|bogie| bogie.add_to(&mut scene, |_| true, |_| None));
     let lamps = lamps::points(&parts, &found, &sorting);
     let car = Car { scene: &scene, min: sorting.body.min, max: sorting.body.max, lamps: &lamps };
     let (stand_in, dark_box) = rayon::join(
