@@ -33,6 +33,8 @@ pub enum Stays {
     Seen,
     /// It lies within the body, but is glass.
     Glass,
+    /// It is lit and outside, but too large for a lamp.
+    LitPanel,
     /// It has no faces.
     Empty,
     /// No rule hides it.
@@ -113,7 +115,8 @@ impl fmt::Display for Class {
             Self::Body(Stays::Shell(area)) => write!(f, "forms {area:.1} m² of the shell"),
             Self::Body(Stays::Seen) => f.write_str("seen from outside"),
             Self::Body(Stays::Glass) => f.write_str("glass"),
-            Self::Body(Stays::Empty) => f.write_str("has no faces"),
+            Self::Body(Stays::LitPanel) => f.write_str("lit and outside, but too large for a lamp"),
+ Self::Body(Stays::Empty) => f.write_str("has no faces"),
             Self::Body(Stays::Unmatched) => f.write_str("neither small nor well inside the body"),
             Self::Interior(Inside::Listed) => f.write_str("listed under Interior"),
             Self::Interior(Inside::FileName(word)) => write!(f, "has \"{word}\" in its file name"),

@@ -122,7 +122,8 @@ impl Shell {
 
     /// The share of a lit triangle that shines out of one side, bare or through a lens.
     pub(crate) fn shining_share(&self, triangle: &Triangle, side: Side) -> f32 {
-        let lens = if side.is_end() { LAMP_RECESS } else { SIGN_RECESS };
+        // Emissive handrails run close behind side windows.
+let lens = if side.is_end() { LAMP_RECESS } else { SKIN };
         let recess = |finish| if finish == Finish::Solid { SKIN } else { lens };
         triangle.share(|point| self.is_near_surface(side, point, recess))
     }

@@ -10,6 +10,10 @@ use crate::{
 
 /// How far in from the body's sides, roof and ends an interior part lies.
 const INSET: f32 = 0.25;
+/// What reaches lower than this stands on the rails. Wheels often lie behind cut-out rods and frames.
+const LOWEST_INTERIOR: f32 = 0.15;
+/// More solid lit surface than this is a panel that the author made emissive.
+const LARGEST_LAMP: f32 = 4.0;
 
 /// What became of a part.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,7 +76,7 @@ impl Rules<'_> {
         let lamp = || (!structural && is_lit(part)).then(|| self.outside(part));
         match part.listed {
             Some(Override::Keep) => {
-                return lamp().flatten().map_or(Class::Body(Stays::Listed), Class::Lamp);
+                return lamp().flatten().filter(|_| !is_panel(part)).map_or(Class::Body(Stays::Listed), Class::Lamp);
             }
             Some(Override::Interior) => return Class::Interior(Inside::Listed),
             Some(Override::Small) => return Class::Small(Small::Listed),
@@ -84,9 +88,12 @@ impl Rules<'_> {
             return class;
         }
         let Some(bounds) = bounds else { return Class::Body(Stays::Empty) };
-        if let Some(outside) = lamp() {
-            return outside.map_or(Class::Interior(Inside::Lit), Class::Lamp);
-        }
+        match lamp() {
+ Some(None) => return Class::Interior(Inside::Lit),
+ Some(Some(_)) if is_panel(part) => return Class::Body(Stays::LitPanel),
+ Some(Some(outside)) => return Class::Lamp(outside),
+ None => {}
+}
         let stays = if structural {
             Stays::Shell(share.total)
         } else if !self.is_well_inside(bounds) {
@@ -107,7 +114,7 @@ impl Rules<'_> {
 
     fn is_well_inside(&self, part: Bounds) -> bool {
         let (below, above) = (part.min - self.shell.body.min, self.shell.body.max - part.max);
-        above.min_element() >= INSET && below.x.min(below.z) >= INSET
+        above.min_element() >= INSET && below.x.min(below.z) >= INSET && part.min.y >= LOWEST_INTERIOR
     }
 
     /// A glimpse through a crack between two panels does not count.
@@ -141,6 +148,11 @@ fn is_lit(part: &Part) -> bool {
     part.states
         .iter()
         .any(|state| state.lit_faces > 0 && state.lit_faces >= state.faces.div_ceil(2))
+}
+
+fn is_panel(part: &Part) -> bool {
+    let is_lit_surface = |triangle: &Triangle| f32::from(triangle.lit && triangle.finish == Finish::Solid);
+    part.states.iter().any(|state| weigh(state.sound_triangles(), is_lit_surface).0 > LARGEST_LAMP)
 }
 
 fn is_glass(part: &Part) -> bool {

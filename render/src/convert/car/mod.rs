@@ -12,6 +12,7 @@ use railod_classify::{Bounds, Class, Override, Sorting};
 use railod_models::{Mesh, Model, Pose};
 use railod_standin::{Car, Material, Scene, box_stand_in};
 
+use self::lamps::Shining;
 pub(crate) use self::lamps::{LampSpot, lamp_spots};
 pub use self::parts::part_path;
 
@@ -61,7 +62,7 @@ pub(crate) fn study(
     overrides: &[Option<Override>],
     small: [f32; 2],
 ) -> Study {
-    let mut parts = parts::of(exterior);
+    let mut parts = parts::of(exterior, parts::faces);
     for (index, (part, source)) in parts.iter_mut().zip(&exterior.model.parts).enumerate() {
         part.path = source
             .states
@@ -72,15 +73,12 @@ pub(crate) fn study(
             .unwrap_or_default();
         part.listed = overrides.get(index).copied().flatten();
     }
-    let (sorting, found) = rayon::join(
-        || railod_classify::sort(&parts, small),
-        || railod_classify::find_lamps(&parts),
-    );
+    let (sorting, shining) = rayon::join(|| railod_classify::sort(&parts, small), || Shining::of(exterior));
 
     let mut scene = Scene::default();
     exterior.add_to(&mut scene, |part| sorting.parts[part].hidden_from().is_some(), |_| None);
     bogies.iter().for_each(|bogie| bogie.add_to(&mut scene, |_| true, |_| None));
-    let lamps = lamps::points(&parts, &found, &sorting);
+    let lamps = shining.points(&sorting);
     let car = Car { scene: &scene, min: sorting.body.min, max: sorting.body.max, lamps: &lamps };
     let (stand_in, dark_box) = rayon::join(
         || scene::untextured_mesh(&box_stand_in(&car)),

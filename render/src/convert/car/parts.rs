@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path};
 
-use glam::{Affine3A, Vec2};
+use glam::Vec2;
 use railod_classify::{Finish, Part, State, Triangle};
-use railod_models::{Alpha, Material, Mesh};
+use railod_models::{Alpha, Material, Mesh, Pose, Vertex};
 
 use super::{Placed, texels};
 
@@ -41,39 +41,30 @@ fn segments(path: &Path) -> Vec<Component<'_>> {
     segments
 }
 
-/// Every state of every part, in the car's space. Paths are left empty.
-pub(super) fn of(placed: &Placed) -> Vec<Part> {
-    let convert = |(part, pose): (&railod_models::Part, &railod_models::Pose)| {
-        let transform = placed.transform * pose.transform;
-        let states = part
-            .states
-            .iter()
-            .map(|source| source.as_ref().map(|source| state(&source.mesh, transform)));
-        Part {
-            states: states.map(Option::unwrap_or_default).collect(),
-            shown: pose.state,
-            ..Part::default()
-        }
-    };
-    placed.model.parts.iter().zip(placed.poses).map(convert).collect()
+/// A triangle in its mesh's space.
+pub(super) type Face<'a> = (&'a Material, [Vertex; 3]);
+
+pub(super) fn faces(mesh: &Mesh) -> Vec<Face<'_>> {
+    let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices[index as usize]);
+    let faces = mesh.surfaces.iter().map(|surface| surface.triangles.iter().map(|triangle| (&surface.material, corners(triangle))));
+    faces.flatten().collect()
 }
 
-/// The triangles keep the mesh's order.
-fn state(mesh: &Mesh, transform: Affine3A) -> State {
-    let mut triangles = Vec::with_capacity(mesh.triangles());
-    for surface in &mesh.surfaces {
-        let material = &surface.material;
-        triangles.extend(surface.triangles.iter().map(|triangle| {
-            let corners = triangle.map(|index| &mesh.vertices[index as usize]);
-            Triangle {
-                corners: corners.map(|corner| transform.transform_point3(corner.position)),
-                two_sided: material.two_sided,
-                finish: finish(material, corners.map(|corner| corner.uv)),
-                lit: material.is_lit(),
-            }
-        }));
-    }
-    State { triangles, faces: mesh.faces(), lit_faces: mesh.lit_faces() }
+/// Every state of every part, in the car's space, with the triangles that `faces` lists. Paths are left empty.
+pub(super) fn of(placed: &Placed, faces: fn(&Mesh) -> Vec<Face<'_>>) -> Vec<Part> {
+    let convert = |(part, pose): (&railod_models::Part, &Pose)| {
+        let transform = placed.transform * pose.transform;
+        let triangle = |(material, corners): Face| Triangle {
+            corners: corners.map(|corner| transform.transform_point3(corner.position)),
+            two_sided: material.two_sided,
+            finish: finish(material, corners.map(|corner| corner.uv)),
+            lit: material.is_lit(),
+        };
+        let state = |mesh: &Mesh| State { triangles: faces(mesh).into_iter().map(triangle).collect(), faces: mesh.faces(), lit_faces: mesh.lit_faces() };
+        let states = part.states.iter().map(|source| source.as_ref().map(|source| state(&source.mesh)));
+        Part { states: states.map(Option::unwrap_or_default).collect(), shown: pose.state, ..Part::default() }
+    };
+    placed.model.parts.iter().zip(placed.poses).map(convert).collect()
 }
 
 /// One texture often holds both panels and windows, so each triangle is judged by its own texels.
