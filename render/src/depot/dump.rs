@@ -1,0 +1,45 @@
+//! `OBND_LOD_DUMP`: what became of every part.
+
+use std::fmt::Write as _;
+use std::io;
+
+use super::Depot;
+use crate::{part_path, write_whole};
+
+impl Depot {
+    /// Lists every loaded car's parts, boxes and classes in the file that [`Options::dump`](crate::Options::dump)
+    /// names, as tab-separated text. It does nothing without one, or when level of detail is off.
+    pub fn write_dump(&self) -> io::Result<()> {
+        let Some(path) = self.options.dump.as_deref().filter(|_| self.options.settings().is_some())
+        else {
+            return Ok(());
+        };
+        let mut text = String::from("train\tcar\tpart\tclass\tmin\tmax\treason\n");
+        let cell = |text: &str| text.replace(char::is_control, " ");
+        let point = |point: glam::Vec3| format!("{:.3} {:.3} {:.3}", point.x, point.y, point.z);
+        for stock in self.trains() {
+            let train = cell(&stock.folder.to_string_lossy());
+            for car in &stock.cars {
+                let sorted = car.kind.sorting.iter().flat_map(|sorting| &sorting.parts);
+                for (part, sorted) in car.spec.exterior.parts.iter().zip(sorted) {
+                    let file = part
+                        .states
+                        .iter()
+                        .flatten()
+                        .next()
+                        .map(|state| part_path(&stock.folder, &state.path));
+                    let (file, class) = (cell(&file.unwrap_or_default()), &sorted.class);
+                    let (min, max) =
+                        sorted.bounds.map(|b| (point(b.min), point(b.max))).unwrap_or_default();
+                    let _ = writeln!(
+                        text,
+                        "{train}\t{}\t{file}\t{}\t{min}\t{max}\t{class}",
+                        car.index,
+                        class.name()
+                    );
+                }
+            }
+        }
+        write_whole(path, text.as_bytes())
+    }
+}

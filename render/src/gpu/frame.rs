@@ -1,0 +1,96 @@
+//! A frame's numbers, laid out as `frame.wgsl` and `lights.wgsl` read them.
+
+use bytemuck::NoUninit;
+use glam::{Vec2, Vec3, Vec4};
+use railod_lights::PreparedLight;
+
+use crate::{Camera, DrawList};
+
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C)]
+pub(super) struct FrameUniform {
+    axes: [Vec4; 3],
+    sky: [Vec4; 6],
+    fog: Vec4,
+    mip_bias: Vec4,
+    view: Vec4,
+    counts: [u32; 4],
+}
+
+impl FrameUniform {
+    pub(super) fn new(list: &DrawList) -> Self {
+        let (camera, sky) = (&list.camera, &list.environment.sky);
+        let (axes, tan, size) = (camera.axes, camera.tan_half_fov(), camera.size.as_vec2());
+        let ramp =
+            |from: f32, to: f32, top: f32| Vec4::new(from, top / (to - from).max(1e-3), top, 0.0);
+        let grid = list.lighting.grid.as_ref();
+        let [across, down, slices] = grid.map_or([1; 3], |grid| grid.counts());
+        let (scale, bias) = grid.map_or((0.0, 0.0), |grid| (grid.depth_scale(), grid.depth_bias()));
+        Self {
+            axes: [
+                axes.x_axis.extend(tan.x),
+                axes.y_axis.extend(tan.y),
+                axes.z_axis.extend(Camera::NEAR),
+            ],
+            sky: [sky.to_sun, sky.sun, sky.above, sky.below, sky.horizon, sky.zenith]
+                .map(|value| value.extend(0.0)),
+            fog: list.environment.fog.map_or(Vec4::ZERO, |fog| ramp(fog.start, fog.end, 1.0)),
+            mip_bias: list
+                .library
+                .settings
+                .map_or(Vec4::ZERO, |s| ramp(s.full_detail, s.tier1, s.mip_bias)),
+            view: Vec4::new(size.x, size.y, scale, bias),
+            counts: [across, down, slices, sky.night.into()],
+        }
+    }
+}
+
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C)]
+pub(super) struct GpuLight {
+    position: Vec3,
+    radius: f32,
+    direction: Vec3,
+    inner_radius: f32,
+    x_axis: Vec3,
+    cos_outer: f32,
+    color: Vec3,
+    cone_scale: f32,
+    half_size: Vec2,
+    disc_radius: f32,
+    spread: f32,
+    slot: [u32; 4],
+}
+
+impl GpuLight {
+    pub(super) fn new(light: &PreparedLight, [origin, size, page]: [u32; 3]) -> Self {
+        let &PreparedLight {
+            position,
+            radius,
+            direction,
+            inner_radius,
+            x_axis,
+            cos_outer,
+            cone_scale,
+            half_size,
+            disc_radius,
+            spread,
+            ..
+        } = light;
+        let (color, slot) = (light.color * light.peak, [origin, size, page, 0]);
+        Self {
+            position,
+            radius,
+            direction,
+            inner_radius,
+            x_axis,
+            cos_outer,
+            color,
+            cone_scale,
+            half_size,
+            disc_radius,
+            spread,
+            slot,
+        }
+    }
+}

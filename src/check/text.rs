@@ -1,0 +1,117 @@
+//! `check`'s tables for the terminal.
+
+use std::collections::BTreeMap;
+
+use railod_tiers::LevelKind;
+
+use super::findings::{CarFindings, Findings, LevelFindings};
+use crate::console::plain;
+use crate::table::{Table, counted, grouped, megabytes};
+
+/// How many file names stand for a group of hidden parts.
+const EXAMPLES: usize = 3;
+
+pub(crate) fn text(findings: &Findings, every_part: bool) -> String {
+    let mut text = String::new();
+    for (cars, car) in findings.kinds() {
+        text +=
+            &format!("{cars}: {}, body {}\n{}", plain(&car.exterior), body_size(car), levels(car));
+        text += &if every_part { parts(car) } else { hidden_parts(car) };
+        text += "\n";
+    }
+    let count = |severity| {
+        findings.diagnostics.iter().filter(|message| message.severity == severity).count()
+    };
+    let errors = Some(count("error"))
+        .filter(|&errors| errors > 0)
+        .map(|errors| counted(errors, "error") + ", ");
+    text += &format!("{} under {}: ", counted(findings.cars.len(), "car"), findings.preset);
+    text += &format!("{}{}.", errors.unwrap_or_default(), counted(count("warning"), "warning"));
+    text + if every_part { "\n" } else { " Add --parts to list every part.\n" }
+}
+
+pub(super) fn body_size(car: &CarFindings) -> String {
+    let [width, height, length] = [0, 1, 2].map(|axis| car.body.max[axis] - car.body.min[axis]);
+    format!("{width:.2} x {height:.2} x {length:.2} m")
+}
+
+pub(crate) fn level_name(kind: LevelKind) -> &'static str {
+    match kind {
+        LevelKind::Full => "full detail",
+        LevelKind::Tier1 => "tier 1",
+        LevelKind::Tier2 => "tier 2",
+        LevelKind::StandIn => "stand-in",
+        LevelKind::Model => "model",
+        LevelKind::None => "nothing",
+    }
+}
+
+pub(super) fn start(level: &LevelFindings) -> String {
+    if level.from == f32::MAX { "--switch".into() } else { format!("{:.0} m", level.from) }
+}
+
+pub(super) fn title(level: &LevelFindings) -> String {
+    level.model.as_ref().map_or_else(|| level_name(level.kind).into(), plain)
+}
+
+fn levels(car: &CarFindings) -> Table<8> {
+    let error = if car.levels.iter().any(|level| level.error.is_some()) { ">error" } else { "" };
+    let mut table = Table::new([
+        ">level",
+        ">from",
+        "shows",
+        ">parts",
+        ">triangles",
+        ">draws",
+        ">textures",
+        error,
+    ]);
+    for (number, level) in car.levels.iter().enumerate() {
+        let error = level.error.map(|error| format!("{error:.3}")).unwrap_or_default();
+        let (triangles, textures) = (grouped(level.triangles), megabytes(level.texture_bytes));
+        table.row([
+            &number,
+            &start(level),
+            &title(level),
+            &level.parts,
+            &triangles,
+            &level.draws,
+            &textures,
+            &error,
+        ]);
+    }
+    table
+}
+
+pub(super) fn tier_name(hidden_from: Option<u8>) -> &'static str {
+    hidden_from.map_or("never", |tier| ["tier 1", "tier 2", "stand-in"][usize::from(tier) - 1])
+}
+
+fn parts(car: &CarFindings) -> String {
+    let mut table = Table::new(["hidden from", "class", "part", "because"]);
+    for part in &car.parts {
+        table.row([&tier_name(part.hidden_from), &part.class, &plain(&part.path), &part.reason]);
+    }
+    format!("\n{table}")
+}
+
+/// The parts that tiers 1 and 2 hide, a row for each reason.
+fn hidden_parts(car: &CarFindings) -> String {
+    let mut groups: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for part in car.parts.iter().filter(|part| matches!(part.hidden_from, Some(1 | 2))) {
+        let name = part.path.rsplit('/').next().unwrap_or_default();
+        groups.entry((part.hidden_from, part.class, &part.rule)).or_default().push(name);
+    }
+    if groups.is_empty() {
+        return String::new();
+    }
+    let mut table = Table::new(["hidden from", ">parts", "class", "because", "such as"]);
+    for ((tier, class, rule), mut names) in groups {
+        let count = names.len();
+        names.sort_unstable();
+        names.dedup();
+        names.truncate(EXAMPLES);
+        table.row([&tier_name(tier), &count, &class, rule, &plain(names.join(", "))]);
+    }
+    format!("\n{table}")
+}

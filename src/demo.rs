@@ -1,0 +1,137 @@
+//! `railod demo`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use glam::{UVec2, uvec2};
+use railod_models::Disk;
+use railod_render::{Gpu, Options, Picture, Renderer, write_whole};
+use railod_tiers::{LevelKind, Preset};
+use serde::Serialize;
+
+use crate::args::TrainArgs;
+use crate::check::{Findings, text};
+use crate::console::{Console, shown};
+use crate::render::save;
+use crate::samples;
+use crate::stage::{Stage, StageArgs};
+
+const WIDE: UVec2 = uvec2(1280, 720);
+
+#[derive(Args)]
+pub(crate) struct Demo {
+    /// Where to put the sample and its pictures. Sample files already there are kept
+    #[arg(long, value_name = "DIR", default_value = "railod-demo")]
+    out: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Written {
+    train: PathBuf,
+    pictures: Vec<PathBuf>,
+}
+
+struct Studio {
+    gpu: Gpu,
+    renderer: Renderer,
+    options: Options,
+}
+
+impl Demo {
+    pub(crate) fn run(self, console: &Console) -> Result<()> {
+        let gpu = Gpu::headless()?;
+        self.unpack()?;
+        let train = self.out.join("train");
+        let args = TrainArgs { preset: Some(Preset::Balanced), ..TrainArgs::default() };
+        let (depot, stock) = args.train(&train, console)?;
+        let diagnostics = depot.loader().take_diagnostics();
+        console.report(&diagnostics);
+
+        let mut studio =
+            Studio { renderer: Renderer::headless(&gpu), gpu, options: depot.options().clone() };
+        let whole = StageArgs {
+            azimuth: Some(28.0),
+            elevation: Some(5.0),
+            fov: Some(25.0),
+            ..StageArgs::plain(WIDE)
+        };
+        let levels = stock.cars[0]
+            .kind
+            .levels
+            .iter()
+            .filter(|level| level.rung.kind != LevelKind::None)
+            .count();
+        let pictures = [
+            ("train.png", "the whole train", studio.shoot(&train, &whole)?),
+            ("levels.png", "its first car at each level", studio.levels(&train, levels)?),
+            (
+                "day.png",
+                "trains, track and scenery",
+                studio.shoot(&self.out.join("day.toml"), &StageArgs::plain(WIDE))?,
+            ),
+            (
+                "night.png",
+                "a station lit by every shape of light",
+                studio.shoot(&self.out.join("night.toml"), &StageArgs::plain(WIDE))?,
+            ),
+        ];
+        for (name, _, picture) in &pictures {
+            save(picture, &self.out.join(name))?;
+        }
+
+        let written = Written {
+            pictures: pictures.iter().map(|(name, ..)| self.out.join(name)).collect(),
+            train,
+        };
+        console.result(&written, || {
+            let tables = text(&Findings::new(&stock, depot.options(), &diagnostics), false);
+            let list: String = pictures.iter().map(|(name, about, _)| format!("  {name:12}{about}\n")).collect();
+            let (out, train) = (shown(&self.out), shown(&written.train));
+            format!("{tables}\nPictures, in {out}:\n{list}\nEdit the train's lod.cfg and models, and see the result with `railod view {train}`.\n")
+        })
+    }
+
+    fn unpack(&self) -> Result<()> {
+        for file in samples::files() {
+            let path = self.out.join(file.path());
+            if !path.exists() {
+                let written = path
+                    .parent()
+                    .map_or(Ok(()), fs::create_dir_all)
+                    .and_then(|()| write_whole(&path, file.contents()));
+                written.with_context(|| format!("cannot write {}", shown(&path)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Studio {
+    fn shoot(&mut self, target: &Path, args: &StageArgs) -> Result<Picture> {
+        let Stage { mut world, camera, .. } =
+            args.attempt(Disk, target, self.options.clone()).stage?;
+        world.budget = self.gpu.budget();
+        Ok(self.renderer.picture(world.frame(&camera, 0.0))?)
+    }
+
+    /// The first car at each level, one above the other.
+    fn levels(&mut self, train: &Path, levels: usize) -> Result<Picture> {
+        let strip = uvec2(WIDE.x, 260);
+        let args = StageArgs {
+            car: Some(0),
+            azimuth: Some(68.0),
+            elevation: Some(6.0),
+            fov: Some(8.0),
+            ..StageArgs::plain(strip)
+        };
+        let mut pixels = Vec::new();
+        for level in 0..levels {
+            pixels.extend(
+                self.shoot(train, &StageArgs { level: Some(level), ..args.clone() })?.pixels,
+            );
+        }
+        Ok(Picture { size: strip * uvec2(1, levels as u32), pixels })
+    }
+}

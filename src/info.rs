@@ -1,0 +1,121 @@
+//! `railod info`.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use clap::Args;
+use railod_models::{Diagnostic, Disk, Loader, Model};
+use serde::Serialize;
+
+use crate::args::ReadArgs;
+use crate::console::{Console, Message, plain};
+use crate::table::counted;
+
+#[derive(Args)]
+pub(crate) struct Info {
+    /// Model files of any format
+    #[arg(required = true, value_name = "MODEL")]
+    models: Vec<PathBuf>,
+    /// Which level of an MDL model: 0 is fine and 1 coarse
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    level: usize,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+#[derive(Default, Serialize)]
+struct Contents {
+    path: String,
+    parts: usize,
+    faces: usize,
+    lit_faces: usize,
+    triangles: usize,
+    area: f64,
+    min: Option<[f32; 3]>,
+    max: Option<[f32; 3]>,
+    textures: usize,
+    diagnostics: Vec<Message>,
+}
+
+impl Info {
+    pub(crate) fn run(self, console: &Console) -> Result<()> {
+        for path in &self.models {
+            // A loader each, so that every file's line has all of its own diagnostics.
+            let (loader, progress) = self.read.loader(Disk);
+            let model = self.load(&loader, path);
+            drop(progress);
+            let mut diagnostics = loader.take_diagnostics();
+            diagnostics.extend(model.as_ref().err().cloned());
+            console.report(&diagnostics);
+            let contents = Contents {
+                path: path.to_string_lossy().into_owned(),
+                diagnostics: diagnostics.iter().map(Message::from).collect(),
+                ..model.as_deref().map(Contents::of).unwrap_or_default()
+            };
+            console.result(&contents, || {
+                if model.is_ok() { contents.to_string() } else { String::new() }
+            })?;
+        }
+        Ok(())
+    }
+
+    fn load(&self, loader: &Loader, path: &Path) -> Result<Arc<Model>, Diagnostic> {
+        let model = loader.model(path)?;
+        match (self.level, &model.coarse) {
+            (0, _) => Ok(model),
+            (1, Some(coarse)) => Ok(Arc::clone(coarse)),
+            (level, coarse) => {
+                let last = usize::from(coarse.is_some());
+                Err(Diagnostic::error(
+                    path,
+                    format!("there is no level {level}: the last is level {last}"),
+                ))
+            }
+        }
+    }
+}
+
+impl Contents {
+    fn of(model: &Model) -> Self {
+        let (min, max) = model.bounds().map(|(min, max)| (min.into(), max.into())).unzip();
+        let mut contents = Self { parts: model.parts.len(), min, max, ..Self::default() };
+        let mut textures = HashSet::new();
+        for (mesh, _) in model.at_rest() {
+            contents.faces += mesh.faces();
+            contents.lit_faces += mesh.lit_faces();
+            contents.triangles += mesh.triangles();
+            contents.area += mesh.area();
+            let materials = mesh.surfaces.iter().map(|surface| &surface.material);
+            textures.extend(
+                materials
+                    .flat_map(|material| material.day.iter().chain(&material.night))
+                    .map(Arc::as_ptr),
+            );
+        }
+        Self { textures: textures.len(), ..contents }
+    }
+}
+
+impl fmt::Display for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [parts, faces, triangles, textures] = [
+            (self.parts, "part"),
+            (self.faces, "face"),
+            (self.triangles, "triangle"),
+            (self.textures, "texture"),
+        ]
+        .map(|(count, noun)| counted(count, noun));
+        writeln!(f, "{}", plain(&self.path))?;
+        writeln!(
+            f,
+            "  {parts}, {faces} ({} lit), {triangles}, {textures}, {:.2} m²",
+            self.lit_faces, self.area
+        )?;
+        self.min.zip(self.max).map_or(Ok(()), |([x0, y0, z0], [x1, y1, z1])| {
+            writeln!(f, "  x {x0:.3} to {x1:.3}, y {y0:.3} to {y1:.3}, z {z0:.3} to {z1:.3} m")
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! From flags and the environment to loaded trains.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use railod_models::{Disk, Files, Loader};
+use railod_render::{Depot, Options, Stock, TrainOptions, Vehicle, cfg_diagnostic};
+use railod_tiers::Preset;
+
+use crate::args::{ReadArgs, TrainArgs};
+use crate::console::{Console, shown};
+
+/// A load that is over sooner than this shows no progress.
+const PATIENCE: Duration = Duration::from_millis(400);
+
+/// Shows the files that are being read, until it is dropped.
+pub(crate) struct Progress(ProgressBar);
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}
+
+impl ReadArgs {
+    pub(crate) fn loader(&self, files: impl Files + 'static) -> (Loader, Progress) {
+        let style = ProgressStyle::with_template("{spinner} {human_pos} files read  {wide_msg}");
+        let bar = ProgressBar::new_spinner()
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let (shared, start) = (bar.clone(), Instant::now());
+        let loader = Loader::new(files).with_progress(move |count, path| {
+            if start.elapsed() > PATIENCE && !shared.is_finished() {
+                shared.set_position(count as u64);
+                shared.set_message(shown(path.file_name().map_or(path, Path::new)));
+            }
+        });
+        (loader.with_encoding(self.encoding.unwrap_or(encoding_rs::UTF_8)), Progress(bar))
+    }
+}
+
+impl TrainArgs {
+    /// The preset is `--preset`, then `OBND_LOD`, then `--options`, then balanced.
+    pub(crate) fn options(&self, console: &Console) -> Result<Options> {
+        let saved = self.options.as_deref().map(|path| saved_preset(path, console)).transpose()?;
+        let options = Options::new(self.preset.or(saved).unwrap_or(Preset::Balanced));
+        let overruled = |name: &str| name == "OBND_LOD" && self.preset.is_some();
+        Ok(options.overridden_by(|name| std::env::var_os(name).filter(|_| !overruled(name)))?)
+    }
+
+    pub(crate) fn train_options(&self) -> TrainOptions {
+        TrainOptions { lod_cfg: self.lod_cfg.clone(), switch: self.switch }
+    }
+
+    /// Runs `load` on a new depot, which keeps the diagnostics.
+    pub(crate) fn load<T>(
+        &self,
+        files: impl Files + 'static,
+        options: Options,
+        load: impl FnOnce(&mut Depot) -> Result<T>,
+    ) -> (Depot, Result<T>) {
+        let (loader, _progress) = self.read.loader(files);
+        let mut depot = Depot::new(loader, options);
+        let loaded = load(&mut depot).and_then(|loaded| {
+            depot.write_dump().context("cannot write the file that OBND_LOD_DUMP names")?;
+            Ok(loaded)
+        });
+        (depot, loaded)
+    }
+
+    /// Loads a train from disk. Its diagnostics stay in the depot, unless the load fails.
+    pub(crate) fn train(&self, path: &Path, console: &Console) -> Result<(Depot, Arc<Stock>)> {
+        if is_scene(path) {
+            bail!("{} is a scene: give a train folder or a model", shown(path));
+        }
+        let (depot, stock) = self.load(Disk, self.options(console)?, |depot| {
+            Ok(depot.train(path, &self.train_options())?)
+        });
+        let stock = stock.inspect_err(|_| console.report(&depot.loader().take_diagnostics()))?;
+        Ok((depot, stock))
+    }
+}
+
+fn saved_preset(path: &Path, console: &Console) -> Result<Preset> {
+    let bytes =
+        Loader::new(Disk).read(path).with_context(|| format!("cannot read {}", shown(path)))?;
+    let parsed = railod_lodcfg::Options::read(&bytes);
+    let diagnostics: Vec<_> = parsed
+        .diagnostics
+        .iter()
+        .map(|problem| cfg_diagnostic(path, &parsed.source, problem))
+        .collect();
+    console.report(&diagnostics);
+    Ok(parsed.value.level_of_detail.parse()?)
+}
+
+pub(crate) fn is_scene(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+        && !path.is_dir()
+}
+
+pub(crate) fn car(stock: &Stock, index: usize) -> Result<&Arc<Vehicle>> {
+    stock.cars.get(index).with_context(|| {
+        format!("there is no car {index}: the last is car {}", stock.cars.len() - 1)
+    })
+}

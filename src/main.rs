@@ -1,0 +1,95 @@
+//! The `railod` command.
+
+mod args;
+#[cfg(feature = "bake")]
+mod bake;
+mod bench;
+mod check;
+mod console;
+mod demo;
+mod info;
+mod lights;
+mod load;
+mod render;
+mod samples;
+mod stage;
+mod table;
+mod trace;
+#[cfg(feature = "view")]
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::console::Console;
+
+/// Level of detail and lighting for train simulators
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "New here? Try `railod demo`, then `railod check` on a train folder."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON alone on standard output
+    #[arg(long, global = true)]
+    json: bool,
+    /// Exit with status 1 if there is a warning
+    #[arg(long, global = true)]
+    deny_warnings: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw the built-in sample, and leave its files to edit
+    Demo(demo::Demo),
+    /// Say what is in each model file
+    Info(info::Info),
+    /// List a train's faults, the class of each part and the cost of each level
+    Check(check::Check),
+    /// Draw one picture of a train, a model or a scene
+    Render(render::Render),
+    /// Open a train, a model or a scene in a window
+    #[cfg(feature = "view")]
+    View(view::View),
+    /// Follow one car's level along a camera path
+    Trace(trace::Trace),
+    /// Give each light's effect at a point of a scene
+    Lights(lights::Lights),
+    /// Generate distant models and a lod.cfg for a train
+    #[cfg(feature = "bake")]
+    Bake(bake::Bake),
+    /// Time frames under each preset
+    Bench(bench::Bench),
+    /// Print a completion script for a shell
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.json);
+    let outcome = match cli.command {
+        Command::Demo(command) => command.run(&console),
+        Command::Info(command) => command.run(&console),
+        Command::Check(command) => command.run(&console),
+        Command::Render(command) => command.run(&console),
+        #[cfg(feature = "view")]
+        Command::View(command) => command.run(&console),
+        Command::Trace(command) => command.run(&console),
+        Command::Lights(command) => command.run(&console),
+        #[cfg(feature = "bake")]
+        Command::Bake(command) => command.run(&console),
+        Command::Bench(command) => command.run(&console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "railod", &mut script);
+            console.print(String::from_utf8_lossy(&script))
+        }
+    };
+    console.finish(outcome, cli.deny_warnings)
+}

@@ -1,0 +1,102 @@
+//! `railod render`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use image::ImageEncoder;
+use image::codecs::png::PngEncoder;
+use railod_render::{DrawList, Gpu, Picture, Renderer, write_whole};
+use serde::Serialize;
+
+use crate::console::{Console, shown};
+use crate::stage::{Stage, StageArgs};
+use crate::table::{counted, megabytes};
+
+#[derive(Args)]
+pub(crate) struct Render {
+    /// A train folder, a model or a scene file
+    target: PathBuf,
+    /// Where to write the picture
+    #[arg(long, value_name = "FILE.png", value_parser = png_name)]
+    out: PathBuf,
+    #[command(flatten)]
+    stage: StageArgs,
+}
+
+#[derive(Serialize)]
+struct Counts {
+    draws: usize,
+    triangles: u64,
+    lights: usize,
+    cars: usize,
+    objects: usize,
+    texture_bytes: u64,
+}
+
+impl From<&DrawList> for Counts {
+    fn from(list: &DrawList) -> Self {
+        let &DrawList { triangles, cars, objects, .. } = list;
+        let (draws, lights) = (list.draws(), list.lighting.lights.len());
+        Self {
+            draws,
+            triangles,
+            lights,
+            cars,
+            objects,
+            texture_bytes: list.library.texture_bytes(),
+        }
+    }
+}
+
+impl Render {
+    pub(crate) fn run(self, console: &Console) -> Result<()> {
+        let Stage { mut world, camera, .. } = self.stage.open(&self.target, console)?;
+        let gpu = Gpu::headless()?;
+        world.budget = self.stage.budget_or(gpu.budget());
+        let list = world.frame(&camera, 0.0);
+        save(&Renderer::headless(&gpu).picture(list)?, &self.out)?;
+
+        let counts = Counts::from(list);
+        console.result(&counts, || {
+            let Counts { draws, triangles, lights, cars, objects, texture_bytes } = counts;
+            let figures = [
+                (cars, "car"),
+                (objects, "object"),
+                (lights, "light"),
+                (triangles as usize, "triangle"),
+                (draws, "draw"),
+            ];
+            let figures: Vec<_> = figures
+                .into_iter()
+                .filter(|&(count, _)| count > 0)
+                .map(|(n, noun)| counted(n, noun))
+                .collect();
+            format!(
+                "Wrote {}: {}, {} of textures\n",
+                shown(&self.out),
+                figures.join(", "),
+                megabytes(texture_bytes)
+            )
+        })
+    }
+}
+
+/// Refuses another extension, which would mislabel the picture or replace a model with it.
+fn png_name(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let fits = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    fits.then_some(path).ok_or("the picture is a PNG, so its name should end in .png")
+}
+
+pub(crate) fn save(picture: &Picture, path: &Path) -> Result<()> {
+    let mut png = Vec::new();
+    let Picture { size, pixels } = picture;
+    PngEncoder::new(&mut png).write_image(
+        pixels.as_flattened(),
+        size.x,
+        size.y,
+        image::ExtendedColorType::Rgb8,
+    )?;
+    write_whole(path, &png).with_context(|| format!("cannot write {}", shown(path)))
+}

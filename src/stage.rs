@@ -1,0 +1,200 @@
+//! From a train, a model or a scene to a world with a camera.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::Args;
+use glam::{DVec3, UVec2, Vec3};
+use railod_lights::Budget;
+use railod_models::{Diagnostic, Disk, Files};
+use railod_render::{Camera, Depot, Options, Placement, Sky, Staged, World};
+
+use crate::args::{self, BudgetArg, TrainArgs, number};
+use crate::console::{BadUsage, Console};
+use crate::load::{car, is_scene};
+
+/// For commands that draw.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Picture")]
+pub(crate) struct StageArgs {
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = args::size)]
+    pub(crate) size: UVec2,
+    /// Draw it at night
+    #[arg(long)]
+    pub(crate) night: bool,
+    /// How many lights to draw at once [default: to suit the adapter]
+    #[arg(long, ignore_case = true)]
+    pub(crate) budget: Option<BudgetArg>,
+    /// A flat colour, with no ground or fog
+    #[arg(long, value_name = "RRGGBB", value_parser = args::color)]
+    pub(crate) background: Option<Vec3>,
+    /// Draw this car alone, counting from 0
+    #[arg(long, value_name = "N")]
+    pub(crate) car: Option<usize>,
+    /// Force a level, by its number in `railod check`
+    #[arg(long, value_name = "N")]
+    pub(crate) level: Option<usize>,
+    /// From the camera to the middle of the car or train [default: so that it fits]
+    #[arg(long, value_name = "M", value_parser = number(0.0..=1e6))]
+    pub(crate) distance: Option<f32>,
+    /// The vertical field of view [default: 45]
+    #[arg(long, value_name = "DEG", value_parser = number(0.01..=179.0))]
+    pub(crate) fov: Option<f32>,
+    /// The camera's angle above the level [default: 8]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = number(-90.0..=90.0))]
+    pub(crate) elevation: Option<f32>,
+    /// 0 looks at the front, and 90 at the right side [default: 55]
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = number(-3600.0..=3600.0))]
+    pub(crate) azimuth: Option<f32>,
+    #[command(flatten)]
+    pub(crate) train: TrainArgs,
+}
+
+pub(crate) struct Stage {
+    pub(crate) world: World,
+    pub(crate) camera: Camera,
+    /// How far ahead of the camera the subject is.
+    pub(crate) distance: f32,
+}
+
+/// What an attempt to stage a target gave.
+pub(crate) struct Attempt {
+    pub(crate) stage: Result<Stage>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    #[cfg_attr(not(feature = "view"), expect(dead_code))]
+    pub(crate) files: Vec<PathBuf>,
+}
+
+impl StageArgs {
+    /// What the flags give when none is typed.
+    pub(crate) fn plain(size: UVec2) -> Self {
+        Self {
+            size,
+            night: false,
+            budget: None,
+            background: None,
+            car: None,
+            level: None,
+            distance: None,
+            fov: None,
+            elevation: None,
+            azimuth: None,
+            train: TrainArgs::default(),
+        }
+    }
+
+    /// Stages a target from disk, and prints its diagnostics.
+    pub(crate) fn open(&self, target: &Path, console: &Console) -> Result<Stage> {
+        let attempt = self.attempt(Disk, target, self.train.options(console)?);
+        console.report(&attempt.diagnostics);
+        attempt.stage
+    }
+
+    pub(crate) fn attempt(
+        &self,
+        files: impl Files + 'static,
+        target: &Path,
+        options: Options,
+    ) -> Attempt {
+        let (depot, stage) = self.train.load(files, options, |depot| {
+            let mut stage = if is_scene(target) {
+                self.scene(depot, target)?
+            } else {
+                self.lone_train(depot, target)?
+            };
+            self.dress(&mut stage.world)?;
+            Ok(stage)
+        });
+        Attempt {
+            stage,
+            diagnostics: depot.loader().take_diagnostics(),
+            files: depot.loader().files_read(),
+        }
+    }
+
+    /// `--budget`, or else what suits the adapter.
+    pub(crate) fn budget_or(&self, adapter: Budget) -> Budget {
+        self.budget.map_or(adapter, Budget::from)
+    }
+
+    fn scene(&self, depot: &mut Depot, path: &Path) -> Result<Stage> {
+        if self.car.is_some() || self.distance.or(self.elevation).or(self.azimuth).is_some() {
+            let message = "--car, --distance, --elevation and --azimuth are for a train or model: a scene has its own camera";
+            bail!(BadUsage(message.into()));
+        }
+        let Staged { world, camera } = depot.scene(path, &self.train.train_options())?;
+        let camera =
+            Camera { size: self.size, fov: self.fov.map_or(camera.fov, f32::to_radians), ..camera };
+        Ok(Stage { world, camera, distance: 40.0 })
+    }
+
+    fn lone_train(&self, depot: &mut Depot, path: &Path) -> Result<Stage> {
+        let stock = depot.train(path, &self.train.train_options())?;
+        let cars = self
+            .car
+            .map_or(Ok(&stock.cars[..]), |index| car(&stock, index).map(std::slice::from_ref))?;
+        let mut world = World::new(depot.options());
+        let train = world.add_train(cars, Placement::default());
+
+        // Declared sizes, unlike body boxes, frame a train the same under every preset.
+        let (mut min, mut max) = (DVec3::MAX, DVec3::MIN);
+        for (vehicle, placement) in world.cars(train) {
+            let size =
+                Vec3::new(vehicle.spec.width, vehicle.spec.height, vehicle.spec.length).as_dvec3();
+            let centre = placement.to_world(vehicle.kind.centre);
+            (min, max) = (min.min(centre - size / 2.0), max.max(centre + size / 2.0));
+        }
+        world.environment.ground = world.environment.ground.map(|height| height.min(min.y - 0.01));
+
+        let (azimuth, elevation) = (self.azimuth.unwrap_or(55.0), self.elevation.unwrap_or(8.0));
+        let outward =
+            Camera::orbit_direction(azimuth.to_radians(), elevation.to_radians()).as_dvec3();
+        let camera = Camera::looking_at(
+            outward,
+            DVec3::ZERO,
+            self.fov.unwrap_or(45.0).to_radians(),
+            self.size,
+        );
+        let distance =
+            self.distance.unwrap_or_else(|| distance_to_fit(&camera, (max - min).as_vec3()));
+        let position = min.midpoint(max) + outward * f64::from(distance);
+        Ok(Stage { world, camera: Camera { position, ..camera }, distance })
+    }
+
+    fn dress(&self, world: &mut World) -> Result<()> {
+        if self.night {
+            world.environment.sky = Sky::NIGHT;
+        }
+        world.environment.background = self.background;
+        let trains: Vec<_> = world.trains().collect();
+        let levels = trains
+            .iter()
+            .flat_map(|&train| world.cars(train))
+            .map(|(car, _)| car.kind.levels.len())
+            .max();
+        let last = levels.unwrap_or(1) - 1;
+        if let Some(level) = self.level.filter(|&level| level > last) {
+            bail!("there is no level {level}: the last is level {last}");
+        }
+        world.forced_level = self.level;
+        for train in trains {
+            self.train.set.iter().try_for_each(|(name, value)| world.set(train, name, *value))?;
+        }
+        Ok(())
+    }
+}
+
+/// How far back the camera must stand from the middle of a box of this size, to see all of it.
+fn distance_to_fit(camera: &Camera, size: Vec3) -> f32 {
+    const MARGIN: f32 = 1.12;
+    let corners = (0..8)
+        .map(|n| size * (Vec3::new((n & 1) as f32, (n >> 1 & 1) as f32, (n >> 2) as f32) - 0.5));
+    let needed = corners.map(|corner| camera.axes.transpose() * corner).map(|view| {
+        (view.truncate().abs() * MARGIN / camera.tan_half_fov())
+            .max_element()
+            .max(2.0 * Camera::NEAR)
+            - view.z
+    });
+    needed.fold(0.0, f32::max)
+}

@@ -1,0 +1,172 @@
+//! Camera path files.
+
+use std::path::Path;
+
+use csv::{ReaderBuilder, StringRecord, Trim};
+use encoding_rs::Encoding;
+use railod_models::{Diagnostic, Loader, did_you_mean};
+
+const COLUMNS: [&str; 4] = ["time", "distance", "fov", "occupied"];
+
+/// The camera in one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Sample {
+    pub(super) time: f64,
+    pub(super) distance: f32,
+    /// Degrees.
+    pub(super) fov: f32,
+    pub(super) occupied: bool,
+}
+
+/// A message, and advice.
+type Fault = (String, Option<String>);
+
+/// Where each of [`COLUMNS`] stands.
+struct Header([Option<usize>; 4]);
+
+pub(super) fn read(
+    loader: &Loader,
+    path: &Path,
+    encoding: &'static Encoding,
+) -> Result<Vec<Sample>, Diagnostic> {
+    let bytes = loader
+        .read(path)
+        .map_err(|cause| Diagnostic::error(path, format!("cannot be read: {cause}")))?;
+    parse(path, &encoding.decode(&bytes).0)
+}
+
+fn parse(path: &Path, text: &str) -> Result<Vec<Sample>, Diagnostic> {
+    // Spreadsheets save with semicolons or tabs too. The header, which comes first, has nothing else between its words.
+    let delimiter = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let mut reader = ReaderBuilder::new();
+    let mut reader = reader
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .trim(Trim::All)
+        .from_reader(text.as_bytes());
+    let (mut header, mut samples, mut row) = (None, Vec::<Sample>::new(), StringRecord::new());
+    while reader
+        .read_record(&mut row)
+        .map_err(|cause| Diagnostic::error(path, cause.to_string()))?
+    {
+        let read = match &header {
+            _ if row.iter().all(str::is_empty) => Ok(()),
+            None => Header::read(&row).map(|found| header = Some(found)),
+            Some(header) => header.sample(&row, samples.last()).map(|sample| samples.push(sample)),
+        };
+        read.map_err(|(message, help)| {
+            let rest = text[row.position().map_or(0, |at| at.byte() as usize)..].trim_start();
+            let (start, length) =
+                (text.len() - rest.len(), rest.find(['\r', '\n']).unwrap_or(rest.len()));
+            Diagnostic::error(path, message).with_help(help).at(text, start..start + length)
+        })?;
+    }
+    header
+        .map(|_| samples)
+        .ok_or_else(|| Diagnostic::error(path, "is empty: it should start with `time,distance`"))
+}
+
+impl Header {
+    fn read(row: &StringRecord) -> Result<Self, Fault> {
+        let advice = || {
+            Some("the first line is `time,distance`, and may add `fov` and `occupied`".to_owned())
+        };
+        let mut places = [None; 4];
+        for (place, word) in row.iter().enumerate().filter(|(_, word)| !word.is_empty()) {
+            let Some(column) = COLUMNS.iter().position(|name| name.eq_ignore_ascii_case(word))
+            else {
+                return Err((
+                    format!("unknown column `{word}`"),
+                    did_you_mean(word, COLUMNS).or_else(advice),
+                ));
+            };
+            if places[column].replace(place).is_some() {
+                return Err((format!("there are two `{word}` columns"), None));
+            }
+        }
+        match places[..2].iter().position(Option::is_none) {
+            Some(missing) => Err((format!("there is no `{}` column", COLUMNS[missing]), advice())),
+            None => Ok(Self(places)),
+        }
+    }
+
+    fn sample(&self, row: &StringRecord, last: Option<&Sample>) -> Result<Sample, Fault> {
+        let decimal_point =
+            || Some("write decimals with a point, and no unit or thousands separator".to_owned());
+        if let Some((_, stray)) = row
+            .iter()
+            .enumerate()
+            .find(|&(place, cell)| !cell.is_empty() && !self.0.contains(&Some(place)))
+        {
+            return Err((format!("`{stray}` is under no column"), decimal_point()));
+        }
+        let cell = |column: usize, default: Option<f64>, valid: fn(f64) -> bool, expected: &str| {
+            let (name, text) =
+                (COLUMNS[column], self.0[column].and_then(|place| row.get(place)).unwrap_or(""));
+            match (text.parse(), default) {
+                (_, Some(default)) if text.is_empty() => Ok(default),
+                _ if text.is_empty() => Err((format!("the {name} is missing"), None)),
+                (Ok(value), _) if valid(value) => Ok(value),
+                (Ok(_), _) => Err((format!("{name} is `{text}`, but must be {expected}"), None)),
+                (Err(_), _) => {
+                    Err((format!("{name} is `{text}`, which is not a number"), decimal_point()))
+                }
+            }
+        };
+        let sample = Sample {
+            time: cell(0, None, f64::is_finite, "finite")?,
+            // A host may pass NaN or infinity, so a path may too.
+            distance: cell(1, None, |distance| distance >= 0.0 || distance.is_nan(), "0 or more")?
+                as f32,
+            fov: cell(2, Some(45.0), |fov| fov > 0.0 && fov < 180.0, "between 0 and 180 degrees")?
+                as f32,
+            occupied: cell(3, Some(0.0), |flag| flag == 0.0 || flag == 1.0, "0 or 1")? == 1.0,
+        };
+        match last.filter(|last| sample.time < last.time) {
+            Some(last) => {
+                Err((format!("the time goes back, from {} to {}", last.time, sample.time), None))
+            }
+            None => Ok(sample),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parsed(text: &str) -> Result<Vec<Sample>, (Option<u32>, String)> {
+        parse(Path::new("path.csv"), text).map_err(|fault| (fault.line, fault.message))
+    }
+
+    #[test]
+    fn ordinary_ways_of_saving_read_the_same() {
+        let clean = parsed("time,distance\n0,100\n0.5,130\n").unwrap();
+        assert_eq!(clean[1], Sample { time: 0.5, distance: 130.0, fov: 45.0, occupied: false });
+        for text in [
+            "Time, Distance\r\n0, 100\r\n\r\n0.5, 130",
+            "distance;time\n100;0\n130;.5\n;\n",
+            "time\tdistance\r0\t100\r0.5\t1.3e2\r",
+            "\n\"time\",\"distance\",,\n\"0\",\"100\",,\n0.5,130\n,,,\n",
+        ] {
+            assert_eq!(parsed(text).as_ref(), Ok(&clean), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn a_fault_names_its_line_and_cause() {
+        for (text, line, cause) in [
+            ("0,100\n", 1, "unknown column `0`"),
+            ("time,fov\n", 1, "no `distance` column"),
+            ("time,distance\r\n\r\n0,far\r\n", 3, "`far`, which is not a number"),
+            ("time,distance\n0,5,100\n", 2, "`100` is under no column"),
+            ("time,distance\n1,5\n0,5\n", 3, "goes back"),
+            ("time,distance\n1,-5\n", 2, "0 or more"),
+            ("time,distance\n1\n", 2, "distance is missing"),
+        ] {
+            let (at, message) = parsed(text).unwrap_err();
+            assert!(at == Some(line) && message.contains(cause), "{text:?} gave {at:?}: {message}");
+        }
+    }
+}
