@@ -22,6 +22,8 @@ pub const VERTICES: usize = 8_000_000;
 pub const PARTS: usize = 20_000;
 /// States of those parts; and surfaces, transforms or blocks in a static file, after expansion.
 pub const PIECES: usize = 1_000_000;
+/// Components and primitives written in an MDL file.
+pub const MDL_BLOCKS: usize = 250_000;
 /// Sides, slices or steps of a generated shape, and corners of an MDL polygon.
 pub const SIDES: usize = 4_096;
 /// Depth of brackets in a formula.

@@ -1,0 +1,3 @@
+//! Tests of the public API, a module for each format.
+
+mod corpus;
