@@ -88,6 +88,8 @@ fn main() {
     for _ in 0..FRAMES {
         lights.iter_mut().for_each(|light| light.position.z -= SPEED * DT);
         let candidates: Vec<_> = lights.iter().map(|light| Candidate::new(light, true)).collect();
+        let mut copy = candidates.clone();
+        let distance = |light: &Candidate| light.position.length_squared();
         frames.push([
             milliseconds(|| {
                 selector.select(
@@ -109,23 +111,26 @@ fn main() {
             }),
             milliseconds(|| sort_all(&candidates, &mut order)),
             milliseconds(|| take_nearest(&order, &lights, &frustum, &mut sorted)),
+            milliseconds(|| {
+                black_box(&mut copy).sort_by(|a, b| distance(a).total_cmp(&distance(b)))
+            }),
         ]);
         assert_eq!((prepared.len(), sorted.len()), (Budget::MAX.total(), Budget::MAX.total()));
     }
 
-    let [choose, prepare, cluster, sort, take] = std::array::from_fn(|step| {
+    let [choose, prepare, cluster, sort, take, plain_sort] = std::array::from_fn(|step| {
         let mut times: Vec<f64> = frames.iter().map(|frame| frame[step]).collect();
         times.sort_by(f64::total_cmp);
         times[FRAMES / 2]
     });
     println!("Medians of {FRAMES} frames, in ms");
     println!("choose {choose:.3}, prepare {prepare:.3}, cluster {cluster:.3}");
-    println!("full sort {sort:.3}, taking the nearest from it {take:.3}");
-    println!("choosing, against the sort alone:                {:.1}x", sort / choose);
-    println!("choosing and clustering, against the sort alone: {:.1}x", sort / (choose + cluster));
-    let shared = prepare + cluster;
-    println!(
-        "all three steps, against the same by a sort:     {:.1}x",
-        (sort + take + shared) / (choose + shared)
-    );
+    println!("{} entries in {} clusters", offsets[grid.cluster_count()], grid.cluster_count());
+    println!("taking the nearest from a sorted list {take:.3}");
+    for (name, sort) in [("packed keys, sort_unstable", sort), ("lights, sort_by", plain_sort)] {
+        println!("A full sort of {name}: {sort:.3}");
+        println!("  over choosing:                {:.1}x", sort / choose);
+        println!("  over choosing and clustering: {:.1}x", sort / (choose + cluster));
+        println!("  with taking, over choosing:   {:.1}x", (sort + take) / choose);
+    }
 }

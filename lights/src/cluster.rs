@@ -1,15 +1,16 @@
 use core::fmt;
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
+use crate::lists::{Block, PACKED_WORDS, fill_lists};
 use crate::volume::{Cell, Volume};
 use crate::{Frustum, PreparedLight};
 
 const MAX_SLICES: usize = 64;
 const MAX_TILES: u32 = 255;
 
-/// Up to this many tiles in a slice, testing each costs more than shading it needlessly.
-const FEW_TILES: u32 = 4;
+/// A light over this few tiles gets its whole box: testing each cluster would save little.
+const FEW_TILES: u32 = 9;
 
 /// The view cut into screen tiles and exponential depth slices, each with its own list of lights.
 ///
@@ -26,6 +27,12 @@ const FEW_TILES: u32 = 4;
 pub struct ClusterGrid {
     frustum: Frustum,
     counts: [u32; 3],
+    /// The screen's centre in tiles, twice over.
+    middle: Vec4,
+    /// In x / z and y / z. Rows run down the screen, so its y is negative.
+    tile_size: Vec2,
+    /// One over that, twice over.
+    tiles_per_tangent: Vec4,
     depth_scale: f32,
     depth_bias: f32,
     /// Where each slice ends. From the last slice on, that is infinity.
@@ -67,9 +74,15 @@ impl ClusterGrid {
             next if next < slices => near * libm::exp2f(next as f32 / depth_scale),
             _ => f32::INFINITY,
         });
+        let [across, down] = [across, down].map(|tiles| tiles.clamp(1, MAX_TILES));
+        let middle = Vec2::new(across as f32, down as f32) / 2.0;
+        let tile_size = frustum.tangents * Vec2::new(1.0, -1.0) / middle;
         Self {
             frustum: *frustum,
-            counts: [across.clamp(1, MAX_TILES), down.clamp(1, MAX_TILES), slices],
+            counts: [across, down, slices],
+            middle: middle.xyxy(),
+            tile_size,
+            tiles_per_tangent: tile_size.recip().xyxy(),
             depth_scale,
             depth_bias: -libm::log2f(near) * depth_scale,
             slice_ends,
@@ -116,93 +129,106 @@ impl ClusterGrid {
         offsets: &mut [u32],
         indices: &mut [u32],
     ) -> Result<usize, ClusterOverflow> {
-        // Each light becomes runs of neighbouring clusters, which wait at the tail of `indices`
-        // while the lists are measured.
-        let offsets_needed = self.cluster_count() + 1;
-        let offsets = offsets.get_mut(..offsets_needed).unwrap_or_default();
-        offsets.fill(0);
-        let (mut run_count, mut total) = (0, 0);
-        let mut free_runs = indices.as_rchunks_mut::<3>().1.iter_mut().rev();
-        for (index, light) in lights.iter().enumerate().filter(|(_, light)| light.radius > 0.0) {
-            self.for_each_run(&Volume::new(light, &self.frustum.to_view), |first, end| {
-                run_count += 1;
-                total += (end - first) as usize;
-                if let Some(run) = free_runs.next() {
-                    *run = [index as u32, first, end];
+        // Each light becomes blocks of clusters, which wait at the tail of `indices` while the
+        // lists are measured.
+        let (mut block_count, mut total) = (0, 0);
+        let mut free_blocks = indices.as_rchunks_mut().1.iter_mut().rev();
+        for (light, index) in lights.iter().zip(0..).filter(|(light, _)| light.radius > 0.0) {
+            self.cover(&Volume::new(light, &self.frustum.to_view), |block| {
+                block_count += 1;
+                total += block.len() as usize;
+                if let Some(words) = free_blocks.next() {
+                    *words = block.pack(index);
                 }
             });
         }
-        let indices_needed = total + 3 * run_count;
-        if offsets.is_empty() || indices.len() < indices_needed {
+        let offsets_needed = self.cluster_count() + 1;
+        let indices_needed = total + PACKED_WORDS * block_count;
+        if offsets.len() < offsets_needed || indices.len() < indices_needed {
             return Err(ClusterOverflow { offsets_needed, indices_needed });
         }
-
-        let (lists, runs) = indices.split_at_mut(indices.len() - 3 * run_count);
-        let runs = runs.as_chunks::<3>().0;
-        for &[_, first, end] in runs {
-            offsets[first as usize] = offsets[first as usize].wrapping_add(1);
-            offsets[end as usize] = offsets[end as usize].wrapping_sub(1);
-        }
-        let (mut length, mut list_end) = (0u32, 0);
-        for offset in offsets.iter_mut() {
-            length = length.wrapping_add(*offset);
-            list_end += length;
-            *offset = list_end;
-        }
-        // The last light comes first, so filling each list from its end leaves it in order.
-        for &[light, first, end] in runs {
-            for offset in &mut offsets[first as usize..end as usize] {
-                *offset -= 1;
-                lists[*offset as usize] = light;
-            }
-        }
+        let (lists, blocks) = indices.split_at_mut(indices.len() - PACKED_WORDS * block_count);
+        fill_lists(self.counts, blocks.as_chunks().0, &mut offsets[..offsets_needed], lists);
         Ok(total)
     }
 
-    /// Calls `run(first, end)` for each row of clusters that the volume touches.
+    /// Calls `found` with blocks that hold every cluster the volume touches, each once.
     #[inline]
-    fn for_each_run(&self, volume: &Volume, mut run: impl FnMut(u32, u32)) {
+    fn cover(&self, volume: &Volume, mut found: impl FnMut(Block)) {
         let (min, max) = volume.bounds();
-        let [across, down, _] = self.counts;
-        let tiles = Vec2::new(across as f32, down as f32);
-        // Rows run down the screen, against y.
-        let tile_size = Vec2::new(2.0, -2.0) * self.frustum.tangents / tiles;
-        let (middle, last_tile) = ((tiles / 2.0).extend(0.0).extend(0.0).xyxy(), tiles - 1.0);
-        let sides =
-            Vec4::new(min.x, max.y, max.x, min.y) / tile_size.extend(0.0).extend(0.0).xyxy();
-
+        let sides = Vec4::new(min.x, max.y, max.x, min.y) * self.tiles_per_tangent;
         let mut near = min.z.max(1e-6);
-        let mut slice = self.slice_ends.partition_point(|&end| end <= near);
-        while near < max.z {
-            let far = self.slice_ends[slice].min(max.z);
-            let (at_near, at_far) = (sides / near + middle, sides / far + middle);
-            let (low, high) = (at_near.min(at_far).xy(), at_near.max(at_far).zw());
-            if low.cmplt(tiles).all() && high.cmpge(Vec2::ZERO).all() {
-                let (low, high) = (low.max(Vec2::ZERO), high.min(last_tile));
-                let [left, top, right, bottom] =
-                    [low.x, low.y, high.x, high.y].map(|tile| tile as u32);
-                let few = (right + 1).saturating_sub(left) * (bottom + 1).saturating_sub(top)
-                    <= FEW_TILES;
-                for row in top..bottom + 1 {
-                    let touches = |&column: &u32| {
-                        let tile = Vec2::new(column as f32, row as f32) + 0.5 - tiles / 2.0;
-                        let half_size = tile_size.abs() / 2.0;
-                        few || !volume.misses(&Cell {
-                            centre: tile * tile_size,
-                            half_size,
-                            near,
-                            far,
-                        })
-                    };
-                    let mut columns = left..right + 1;
-                    if let Some(first) = columns.find(touches) {
-                        let last = columns.rfind(touches).unwrap_or(first);
-                        let row_start = (slice as u32 * down + row) * across;
-                        run(row_start + first, row_start + last + 1);
+        let Some(whole) = self.tiles_under(sides, near, max.z) else { return };
+        let slice_at = |depth| self.slice_ends.partition_point(|&end| end < depth) as u32;
+        let (first_slice, last_slice) = (slice_at(near), slice_at(max.z));
+        if whole.len() <= FEW_TILES {
+            return found(self.block(whole, first_slice, last_slice));
+        }
+        for slice in first_slice..=last_slice {
+            let far = self.slice_ends[slice as usize].min(max.z);
+            let tiles = self.tiles_under(sides, near, far);
+            if let Some(tiles) = tiles.filter(|tiles| tiles.len() <= FEW_TILES) {
+                found(self.block(tiles, slice, slice));
+            } else if let Some(tiles) = tiles {
+                for row in tiles.top..=tiles.bottom {
+                    let touches =
+                        |&column: &u32| !volume.misses(&self.cell(column, row, near, far));
+                    let mut columns = tiles.left..tiles.right + 1;
+                    if let Some(left) = columns.find(touches) {
+                        let right = columns.rfind(touches).unwrap_or(left);
+                        found(self.block(
+                            Tiles { left, right, top: row, bottom: row },
+                            slice,
+                            slice,
+                        ));
                     }
                 }
             }
-            (near, slice) = (far, slice + 1);
+            near = far;
         }
+    }
+
+    /// The tiles under a box between two depths. `sides` are its left, top, right and bottom, in
+    /// tiles from the screen's centre at a depth of one.
+    #[inline]
+    fn tiles_under(&self, sides: Vec4, near: f32, far: f32) -> Option<Tiles> {
+        let (at_near, at_far) = (sides / near + self.middle, sides / far + self.middle);
+        let (low, high) = (at_near.min(at_far).xyxy(), at_near.max(at_far).zwzw());
+        let visible = (low.cmplt(2.0 * self.middle) & high.cmpge(Vec4::ZERO)).all() && near <= far;
+        let edges =
+            Vec4::new(low.x, low.y, high.x, high.y).max(Vec4::ZERO).min(2.0 * self.middle - 1.0);
+        let [left, top, right, bottom] = edges.to_array().map(|tile| u32::from(tile as u8));
+        (visible && left <= right && top <= bottom).then_some(Tiles { left, top, right, bottom })
+    }
+
+    #[inline]
+    fn cell(&self, column: u32, row: u32, near: f32, far: f32) -> Cell {
+        let tile = Vec2::new(column as f32, row as f32) + 0.5 - self.middle.xy();
+        Cell { centre: tile * self.tile_size, half_size: self.tile_size.abs() / 2.0, near, far }
+    }
+
+    #[inline]
+    fn block(&self, tiles: Tiles, first_slice: u32, last_slice: u32) -> Block {
+        let [across, down, _] = self.counts;
+        Block {
+            first: (first_slice * down + tiles.top) * across + tiles.left,
+            size: [tiles.right - tiles.left, tiles.bottom - tiles.top, last_slice - first_slice]
+                .map(|span| span + 1),
+        }
+    }
+}
+
+/// A rectangle of tiles, all four edges included.
+#[derive(Clone, Copy)]
+struct Tiles {
+    left: u32,
+    top: u32,
+    right: u32,
+    bottom: u32,
+}
+
+impl Tiles {
+    fn len(self) -> u32 {
+        (self.right - self.left + 1) * (self.bottom - self.top + 1)
     }
 }

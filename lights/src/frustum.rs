@@ -1,7 +1,7 @@
 use glam::{Mat3A, Quat, Vec2, Vec3, Vec3A};
 
-use crate::volume::Volume;
 use crate::Light;
+use crate::volume::Volume;
 
 /// What a camera at the origin sees. View space is left-handed: +X right, +Y up, +Z forward.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,12 +43,13 @@ impl Frustum {
 
     /// Whether a light may light something in view. Its cone counts as well as its radius.
     pub fn is_reached_by(&self, light: &Light) -> bool {
-        if light.validate().is_err() || self.depth_inside(light.position) < -light.reach() {
+        if self.depth_inside(light.position) < -light.reach() {
             return false;
         }
-        let volume = Volume::new(&light.prepared(), &self.to_view);
+        let light = light.prepared();
+        let volume = Volume::new(&light, &self.to_view);
         let [first, second] = self.planes.map(|normals| volume.farthest_along(&normals));
-        self.least(first, second) >= 0.0
+        light.radius > 0.0 && self.least(first, second) >= 0.0
     }
 
     /// How far a point is inside the nearest plane. Negative outside.

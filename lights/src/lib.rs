@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod budget;
+mod candidate;
 mod cluster;
 mod color;
 mod distant;
@@ -11,6 +12,7 @@ mod flare;
 mod frustum;
 mod illuminance;
 mod light;
+mod lists;
 mod photometry;
 mod prepared;
 mod select;
@@ -18,6 +20,7 @@ mod shape;
 mod volume;
 
 pub use budget::Budget;
+pub use candidate::{Candidate, Chosen, LightState};
 pub use cluster::{ClusterGrid, ClusterOverflow};
 pub use color::{KELVIN_RANGE, Temperature, blackbody};
 pub use distant::{DistantLamp, LampSprite};
@@ -32,5 +35,5 @@ pub use photometry::{
     lumens_from_candela, lux_from_candela, peak_brightness,
 };
 pub use prepared::PreparedLight;
-pub use select::{Candidate, Chosen, FADE_TIME, LightState, Selector};
+pub use select::{FADE_TIME, Selector};
 pub use shape::{Cone, LightKind, Shape};

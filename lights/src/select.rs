@@ -1,7 +1,7 @@
-use glam::Vec3;
 use heapless::Vec;
 
-use crate::{Budget, Frustum, Light, LightKind};
+use crate::candidate::Status;
+use crate::{Budget, Candidate, Chosen, Frustum, Light, LightKind, LightState};
 
 /// How long a light takes to fade when it crosses the budget's limit, in seconds.
 pub const FADE_TIME: f32 = 0.3;
@@ -12,58 +12,11 @@ const HOLDER_ADVANTAGE: f32 = 0.9 * 0.9;
 /// The search first stops this far, squared, past the last frame's farthest light.
 const SEARCH_MARGIN: f32 = 1.15 * 1.15;
 
+/// Lights are sifted this many at a time, a bit each.
+const BATCH: usize = u64::BITS as usize;
+
 const MOST: usize = Budget::MAX.total();
 const KINDS: usize = LightKind::ALL.len();
-
-/// One light's memory between frames. The default is a light that has not been seen.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct LightState {
-    status: Status,
-    /// Out of `u16::MAX`.
-    fade: u16,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-enum Status {
-    /// Off or out of view. It will appear at once.
-    #[default]
-    Absent,
-    /// Beyond the limit. It will fade in.
-    Waiting,
-    /// Fading out, and holding its place until it has.
-    Leaving,
-    Holding,
-}
-
-/// The little that ranking needs to know of a light.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Candidate {
-    /// Relative to the camera.
-    pub position: Vec3,
-    /// [`Light::reach`].
-    pub reach: f32,
-    /// Which budget it counts against.
-    pub kind: LightKind,
-    /// A light that is off gives up its place at once.
-    pub on: bool,
-}
-
-impl Candidate {
-    /// For a light that is already relative to the camera.
-    #[inline]
-    pub fn new(light: &Light, on: bool) -> Self {
-        Self { position: light.position, reach: light.reach(), kind: light.shape.kind(), on }
-    }
-}
-
-/// A light to draw.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Chosen {
-    /// Its place among the lights given.
-    pub index: usize,
-    /// What to multiply its brightness by, from 0 to 1.
-    pub fade: f32,
-}
 
 /// A squared distance's bits above an index: these sort by distance, and ties by index.
 type Rank = u64;
@@ -185,33 +138,55 @@ impl Selector {
     ) {
         self.holders.clear();
         self.pools.iter_mut().for_each(|pool| pool.len = 0);
-        for (index, candidate) in candidates.iter().enumerate() {
-            let pool = &mut self.pools[candidate.kind as usize];
-            let squared = candidate.position.length_squared();
-            let status = &mut states[index].status;
-            let has_place = *status >= Status::Leaving;
-            if !(squared < pool.cutoff || has_place) {
-                *status = if candidate.on { Status::Waiting } else { Status::Absent };
-                continue;
-            }
-            if !(candidate.on && squared.is_finite() && reaches(index, candidate))
-                || (has_place && self.holders.push((index as u32, candidate.kind)).is_err())
-            {
-                *status = Status::Absent;
-                continue;
-            }
-            let squared =
-                if *status == Status::Holding { squared * HOLDER_ADVANTAGE } else { squared };
-            if squared < pool.cutoff {
-                self.ranks[pool.start + pool.len] =
-                    Rank::from(squared.to_bits()) << 32 | index as Rank;
-                pool.len += 1;
-                if pool.len == 2 * pool.limit {
-                    pool.trim(&mut self.ranks, states);
+        for (batch, first) in candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
+            let mut contenders = self.sift(batch, &mut states[first..]);
+            while contenders != 0 {
+                let index = first + contenders.trailing_zeros() as usize;
+                contenders &= contenders - 1;
+                let candidate = &candidates[index];
+                if candidate.on && reaches(index, candidate) {
+                    self.enter(index, candidate, states);
+                } else {
+                    states[index].status = Status::Absent;
                 }
             }
         }
         self.pools.iter_mut().for_each(|pool| pool.trim(&mut self.ranks, states));
+    }
+
+    /// Returns a bit for each light that is near enough or holds a place, and turns the rest away.
+    /// Nearly all the time goes here, so it has no branch to mispredict.
+    fn sift(&self, batch: &[Candidate], states: &mut [LightState]) -> u64 {
+        let cutoffs = self.pools.map(|pool| pool.cutoff);
+        let mut contenders = 0;
+        for (candidate, state) in batch.iter().zip(states).rev() {
+            let near = candidate.position.length_squared() < cutoffs[candidate.kind as usize];
+            let contends = near | state.status.has_place();
+            let turned_away = if candidate.on { Status::Waiting } else { Status::Absent };
+            state.status = core::hint::select_unpredictable(contends, state.status, turned_away);
+            contenders = contenders << 1 | u64::from(contends);
+        }
+        contenders
+    }
+
+    /// Enters a light that is on and reaches the view.
+    fn enter(&mut self, index: usize, candidate: &Candidate, states: &mut [LightState]) {
+        let status = &mut states[index].status;
+        if status.has_place() && self.holders.push((index as u32, candidate.kind)).is_err() {
+            *status = Status::Waiting;
+        }
+        let advantage = if *status == Status::Holding { HOLDER_ADVANTAGE } else { 1.0 };
+        let squared = candidate.position.length_squared() * advantage;
+        let pool = &mut self.pools[candidate.kind as usize];
+        if squared < pool.cutoff {
+            self.ranks[pool.start + pool.len] = Rank::from(squared.to_bits()) << 32 | index as Rank;
+            pool.len += 1;
+            if pool.len == 2 * pool.limit {
+                pool.trim(&mut self.ranks, states);
+            }
+        } else if *status == Status::Absent {
+            *status = Status::Waiting;
+        }
     }
 
     /// Winners keep their places, losers fade out of theirs, and what is left goes to newcomers.

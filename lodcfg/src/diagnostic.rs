@@ -74,6 +74,9 @@ impl Report {
         self.0.sort_by_key(|diagnostic| diagnostic.span.start);
         for diagnostic in &mut self.0 {
             diagnostic.column = source.column(diagnostic.span);
+            if let Some(hint) = source.encoding_hint(&source.text[diagnostic.span.range()]) {
+                diagnostic.message += &format!(" ({hint})");
+            }
         }
         self.0
     }

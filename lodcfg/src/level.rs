@@ -46,6 +46,8 @@ impl Level {
 
     /// Reads `<distance>[!] [,] <object>`.
     pub(crate) fn read(value: Token, report: &mut Report) -> Option<Self> {
+        // Some editors quote a whole value. A distance never starts with a quote otherwise.
+        let value = value.unquoted(report).trim();
         let number = value.split_at(distance_length(value)).0;
         let distance = read_distance(number, report)?;
         let rest = value.split_at(number.text.len()).1.trim();

@@ -96,10 +96,10 @@ proptest! {
 
     #[test]
     fn light_moves_with_its_car(light in lights(), offset in vectors(20.0), turn in vectors(2.0), shift in vectors(50.0)) {
-        prop_assume!(light.cone.outer - light.cone.inner > 0.05);
+        let light = light.with_cone(Cone::default());
         let (point, turn) = (light.position + offset, Quat::from_scaled_axis(turn));
         let moved = light.transformed(turn, shift).prepared().brightness(turn * point + shift);
-        prop_assert!((moved - light.prepared().brightness(point)).abs() < 5e-3);
+        prop_assert!((moved - light.prepared().brightness(point)).abs() < 1e-3);
     }
 
     #[test]

@@ -27,6 +27,7 @@ fn a_bad_line_is_ignored_and_underlined() {
         ("Level = 1,500, @none", "1,500", "not a number", None),
         ("Level = 1 500, @none", "1 500", "not a number", None),
         ("Level = 250,5 a.b3d", "250,5", "not a number", None),
+        ("Level =\u{a0}5, a.b3d", "Â", "read as Windows-1252", None),
         ("Level = -5, a.b3d", "-5", "negative", None),
         ("Level = 250,", "250", "names no model", None),
         ("Levle = 250, a.b3d", "Levle", "unknown key", Some("Level")),

@@ -82,6 +82,7 @@ fn a_level_may_be_punctuated_many_ways() {
         ("250,a.b3d", 250.0, false, "a.b3d"),
         ("250 a b.b3d", 250.0, false, "a b.b3d"),
         ("2.5e2 ! , a.b3d", 250.0, true, "a.b3d"),
+        ("\"250!, a.b3d\"", 250.0, true, "a.b3d"),
         ("250!a.b3d", 250.0, true, "a.b3d"),
         ("0\"@none\"", 0.0, false, "@none"),
         ("250, 323 far.csv", 250.0, false, "323 far.csv"),
