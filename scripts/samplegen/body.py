@@ -16,7 +16,7 @@ def sides(
 ) -> None:
     def uv(side: int, y: float, z: float) -> Uv:
         # Stay a little inside this side's half of the texture.
-        v = 0.005 + 0.49 * form.v_at(y) + (0 if side > 0 else 0.5)
+        v = min(max(form.v_at(y), 0.008), 0.992) / 2 + (0 if side > 0 else 0.5)
         return (0.5 + side * z / (2 * texture_end), v)
 
     def at(side: int, y: float, z: float) -> Vec:

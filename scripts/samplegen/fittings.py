@@ -45,8 +45,8 @@ def lamps(title: str, x: float, radius: float, color: Rgb, glow: Rgb | None) -> 
         model.polygon(rim, Look(color, emissive=color if glow else None))
         if glow:
             model.note("A glow, which fades as the camera comes near")
-            z = form.nose_front(centre, 1.7)[2] + 0.3
-            size = 4.5 * radius
+            z = form.nose_front(centre, 1.7)[2] + 0.14
+            size = 3.5 * radius
             corners = [
                 (centre + a * size, 1.7 + b * size, z)
                 for a, b in ((1, 1), (-1, 1), (-1, -1), (1, -1))
@@ -74,7 +74,7 @@ def front_display() -> Model:
 def side_displays() -> Model:
     model = Model("Destination displays on both sides")
     for side in (1, -1):
-        model.picture(on_wall(side, 3.08, -2.775, 1.08, 0.18, 0.012), DISPLAY)
+        model.picture(on_wall(side, 3.08, 0, 1.08, 0.18, 0.012), DISPLAY)
     return model
 
 

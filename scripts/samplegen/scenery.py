@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from .b3d import Look, Model, steps
+from .b3d import Look, Model, Vec, steps
 from .livery import BLACK, BLUE, DARK, WHITE
 
 GROUND, PLATFORM = -0.3, 1.0
@@ -24,6 +24,29 @@ def track() -> Model:
     for x in (-0.753, 0.753):
         model.box((x, -0.09, 0), (0.07, 0.14, 100), Look((92, 66, 52)))
         model.box((x, -0.01, 0), (0.07, 0.02, 100), Look((190, 192, 198)))
+    return model
+
+
+def verge() -> Model:
+    model = Model("100 m of grass beside the line, and a fence")
+    corners = [(x, GROUND + 0.02, z) for x, z in ((-40, 50), (40, 50), (40, -50), (-40, -50))]
+    model.picture(corners, Look(texture="textures/grass.png"), bottom=(16, 20))
+    wood = Look((128, 104, 78))
+    for y in (0.25, 0.7):
+        model.box((-10, y, 0), (0.04, 0.1, 100), wood)
+    for z in steps(-48, 48, 24):
+        model.box((-10, 0.3, z), (0.12, 1.2, 0.12), wood)
+    return model
+
+
+def hill() -> Model:
+    def at(ring: float, angle: float) -> Vec:
+        radius = 420 * (1 - ring) * (1 + 0.18 * math.sin(3 * angle)) + 1
+        height = 70 * math.sin(ring * math.pi / 2) ** 2
+        return (radius * math.cos(angle), height - 1, radius * math.sin(angle))
+
+    model = Model("A hill for the horizon")
+    model.surface(at, steps(0, 1, 6), steps(0, math.tau, 14), Look((78, 112, 74)))
     return model
 
 
@@ -55,7 +78,7 @@ def wires() -> Model:
 
 def tree() -> Model:
     model = Model("A broad-leaved tree: a trunk, and three crossed cut-outs")
-    model.rod((0, GROUND, 0), (0, 4.5, 0), 0.28, Look((84, 66, 50)), tip=0.12)
+    model.rod((0, GROUND, 0), (0, 2.6, 0), 0.28, Look((84, 66, 50)), tip=0.18)
     for angle in steps(0, math.pi, 3)[:-1]:
         x, z = 4 * math.cos(angle), 4 * math.sin(angle)
         model.mesh(
@@ -116,7 +139,9 @@ def lamp_post() -> Model:
 def bollard() -> Model:
     model = Model("A bollard whose lamp, 0.9 m up, shines all round")
     model.rod((0, 0, 0), (0, 0.8, 0), 0.08, Look(DARK), sides=8)
-    model.rod((0, 0.8, 0), (0, 1.0, 0), 0.08, Look(WHITE, emissive=(255, 190, 110)), sides=8)
+    model.rod(
+        (0, 0.8, 0), (0, 1.0, 0), 0.08, Look(WHITE, alpha=240, emissive=(255, 190, 110)), sides=8
+    )
     model.rod((0, 1.0, 0), (0, 1.04, 0), 0.11, Look(DARK), sides=8)
     return model
 
@@ -166,5 +191,6 @@ def canopy() -> Model:
 
 
 def models() -> dict[str, bytes]:
-    builders = (track, mast, wires, tree, fir, house, signal, lamp_post, bollard, platform, canopy)
+    lineside = (track, verge, mast, wires, signal, hill, tree, fir, house)
+    builders = (*lineside, platform, canopy, lamp_post, bollard)
     return {f"{build.__name__.replace('_', '-')}.b3d": build().encode() for build in builders}

@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from . import font
-from .b3d import KEY
+from .b3d import KEY, Rgb
 from .canvas import Canvas, Shape, disc, mix, panel, png
 from .livery import BLUE, ORANGE, WHITE
 
@@ -19,6 +19,18 @@ def ballast() -> Canvas:
         canvas.fill(panel(0, y, 2.5, 0.25, 0.03), (176, 172, 164))
         for x in (-0.75, 0.75):
             canvas.fill(panel(x, y, 0.32, 0.12), (72, 56, 46))
+    return canvas
+
+
+def grass() -> Canvas:
+    random = Random(3)
+    canvas = Canvas((128, 128), (0, 0), (math.tau, math.tau), WHITE)
+
+    def blade(x: float, y: float) -> Rgb:
+        patch = math.sin(x + 2 * math.sin(y)) * math.sin(2 * y + math.sin(3 * x))
+        return mix((92, 114, 72), (136, 150, 102), round(1 + 0.5 * patch + 3 * random.random()) / 5)
+
+    canvas.wash(blade)
     return canvas
 
 
@@ -81,5 +93,5 @@ def slide() -> Canvas:
 
 
 def textures() -> dict[str, bytes]:
-    painters = (ballast, paving, facade, foliage, name_board, slide)
+    painters = (ballast, grass, paving, facade, foliage, name_board, slide)
     return {f"textures/{paint.__name__.replace('_', '-')}.png": png(paint()) for paint in painters}
