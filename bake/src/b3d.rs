@@ -1,0 +1,98 @@
+//! A model as a B3D file and its PNG textures.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use image::ExtendedColorType;
+use railod_models::linear_to_srgb;
+use railod_standin::{Blend, Glow, Material, Scene, Texture, Vertex};
+
+use crate::middle::indexed;
+use crate::picture::png;
+
+/// OpenBVE's classic reader takes no index over 65,535.
+const MOST_TRIANGLES_A_BUILDER: usize = 20_000;
+
+/// The names and contents of `stem.b3d`'s textures, and lastly of itself. `stem` must hold no comma or semicolon.
+pub(crate) fn files(scene: &Scene, stem: &str) -> Vec<(String, Vec<u8>)> {
+    let mut textures: Vec<(&Arc<Texture>, String)> = Vec::new();
+    let mut lines =
+        vec!["; Made by railod bake. Baking again with --force replaces this file.".to_owned()];
+    let surfaces = scene.triangles.chunk_by(|a, b| a.material == b.material);
+    for triangles in surfaces.flat_map(|triangles| triangles.chunks(MOST_TRIANGLES_A_BUILDER)) {
+        let material = &scene.materials[triangles[0].material];
+        let (vertices, indices) =
+            indexed(&triangles.iter().map(|triangle| triangle.corners).collect::<Vec<_>>());
+        lines.push("\n[MeshBuilder]".into());
+        lines.extend(vertices.iter().map(|Vertex { position: p, normal: n, .. }| {
+            format!("Vertex {:.4}, {:.4}, {:.4}, {:.3}, {:.3}, {:.3}", p.x, p.y, p.z, n.x, n.y, n.z)
+        }));
+        let face = if material.two_sided { "Face2" } else { "Face" };
+        let mut faces = std::collections::HashSet::new();
+        for &[a, b, c] in indices.as_chunks().0 {
+            // Readers drop a two-sided face that repeats another, and so would count differently.
+            let mut corners = [a, b, c];
+            corners.sort_unstable();
+            if !material.two_sided || faces.insert(corners) {
+                lines.push(format!("{face} {a}, {b}, {c}"));
+            }
+        }
+        lines.extend(material_lines(material));
+        if let Some(texture) = &material.texture {
+            let known = textures
+                .iter()
+                .position(|(known, _)| Arc::ptr_eq(known, texture))
+                .unwrap_or_else(|| {
+                    let number = if textures.is_empty() {
+                        String::new()
+                    } else {
+                        format!("_{}", textures.len() + 1)
+                    };
+                    textures.push((texture, format!("{stem}{number}.png")));
+                    textures.len() - 1
+                });
+            lines.push(format!("Load {}", textures[known].1));
+            let coordinates = |(index, Vertex { uv, .. }): (usize, &Vertex)| {
+                format!("Coordinates {index}, {:.5}, {:.5}", uv.x, uv.y)
+            };
+            lines.extend(vertices.iter().enumerate().map(coordinates));
+        }
+    }
+    let image = |(texture, name): (&Arc<Texture>, String)| {
+        (
+            name,
+            png(
+                texture.pixels().as_flattened(),
+                texture.size().map(|side| side as u32),
+                ExtendedColorType::Rgba8,
+            ),
+        )
+    };
+    textures
+        .into_iter()
+        .map(image)
+        .chain([(format!("{stem}.b3d"), (lines.join("\n") + "\n").into_bytes())])
+        .collect()
+}
+
+fn material_lines(material: &Material) -> Vec<String> {
+    let bytes = |color: Vec3| {
+        color.to_array().map(|channel| linear_to_srgb(channel).to_string()).join(", ")
+    };
+    // The classic reader takes an alpha of 0 as opaque.
+    let alpha = (material.color.w * 255.0).round().clamp(1.0, 255.0);
+    let mut lines = vec![format!("Color {}, {alpha}", bytes(material.color.truncate()))];
+    // It also forgets emission that comes before the colour.
+    if material.emissive != Vec3::ZERO {
+        lines.push(format!("EmissiveColor {}", bytes(material.emissive)));
+    }
+    let mode = if material.blend == Blend::Additive { "Additive" } else { "Normal" };
+    match material.glow {
+        Some(Glow { half_distance, exponent }) => {
+            lines.push(format!("BlendMode {mode}, {half_distance}, DivideExponent{exponent}"))
+        }
+        None if material.blend == Blend::Additive => lines.push(format!("BlendMode {mode}")),
+        None => {}
+    }
+    lines
+}

@@ -1,0 +1,142 @@
+//! Image error, from a ring of views round a car.
+
+use glam::Vec3;
+use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageFloat, FlipImageRgb8};
+use railod_classify::Bounds;
+use railod_render::{Sky, tone_map};
+use railod_standin::{Camera, Fragment, Frame, Lens, Scene, render};
+use rayon::prelude::*;
+
+use crate::Picture;
+
+const SCREEN: [usize; 2] = [1920, 1080];
+const FOV_DEGREES: f32 = 45.0;
+const VIEWS: usize = 12;
+/// From a platform and from a footbridge, in degrees. Views take them in turn.
+const ELEVATIONS: [f32; 2] = [1.0, 15.0];
+/// A raised view of the front and the right flank.
+const SHOWN_VIEW: usize = 1;
+/// As wide as FLIP's filters reach, so that cropping changes nothing.
+const MARGIN: usize = 12;
+const SUPERSAMPLING: usize = 4;
+/// A car that fills the screen is supersampled less, to stay within this.
+const MOST_SAMPLES: usize = 2_500_000;
+/// Parts parked further than this from the body are out of the picture.
+const SURROUNDINGS: Vec3 = Vec3::new(2.0, 3.0, 6.0);
+
+/// A level beside full detail, from one side.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Comparison {
+    /// The car in full.
+    pub full: Picture,
+    /// The level, from the same place.
+    pub level: Picture,
+    /// FLIP's map of the difference, from black through purple to yellow.
+    pub error_map: Picture,
+}
+
+/// Compares models with a car in full, as a player sees them by day at 1080 lines and 45 degrees.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ring<'a> {
+    /// The car in full.
+    pub(crate) full: &'a Scene<'a>,
+    /// Its body.
+    pub(crate) body: Bounds,
+    /// The point that distances are measured to.
+    pub(crate) target: Vec3,
+}
+
+/// The renderer's daylight.
+pub(crate) fn daylight(fragment: &Fragment) -> Vec3 {
+    tone_map(fragment.lit_by(Sky::DAY.light(fragment.normal)))
+}
+
+/// A supersampled picture.
+pub(crate) fn draw(
+    scene: &Scene,
+    camera: &Camera,
+    shade: impl Fn(&Fragment) -> Vec3,
+) -> Frame<Vec3> {
+    let factor =
+        (MOST_SAMPLES / (camera.size[0] * camera.size[1]).max(1)).isqrt().clamp(1, SUPERSAMPLING);
+    render(scene, &camera.enlarged(factor), shade).shrunk(factor)
+}
+
+fn flip(full: &Picture, level: &Picture) -> FlipImageFloat {
+    let image = |picture: &Picture| {
+        FlipImageRgb8::with_data(picture.width, picture.height, picture.pixels.as_flattened())
+    };
+    nv_flip::flip(image(full), image(level), DEFAULT_PIXELS_PER_DEGREE)
+}
+
+impl Ring<'_> {
+    /// Mean FLIP error, from 0 to 1, over the pixels that either picture covers in twelve views.
+    pub(crate) fn error(&self, level: &Scene, distance: f32) -> f32 {
+        let bounds = self.bounds(level);
+        let view = |view: usize| {
+            let Some(camera) = self.camera(view, distance, bounds) else { return (0.0, 0) };
+            let frames = [self.full, level].map(|scene| draw(scene, &camera, daylight));
+            let [full, level] = frames.each_ref().map(Picture::of);
+            // A glow covers nothing, and counts only where it is not the same in both.
+            let counts = |&pixel: &usize| {
+                frames.iter().any(|frame| frame.coverage[pixel] > 0.0)
+                    || full.pixels[pixel] != level.pixels[pixel]
+            };
+            let errors = flip(&full, &level).to_vec();
+            (0..errors.len()).filter(counts).fold((0.0, 0_usize), |(sum, count), pixel| {
+                (sum + f64::from(errors[pixel]), count + 1)
+            })
+        };
+        // Summed in order, so that the result does not depend on the threads.
+        let views: Vec<(f64, usize)> = (0..VIEWS).into_par_iter().map(view).collect();
+        (views.iter().map(|view| view.0).sum::<f64>()
+            / views.iter().map(|view| view.1).sum::<usize>().max(1) as f64) as f32
+    }
+
+    /// One of the twelve views, pixel for pixel as it was measured. `None` if the car is out of sight.
+    pub(crate) fn compare(&self, level: &Scene, distance: f32) -> Option<Comparison> {
+        let camera = self.camera(SHOWN_VIEW, distance, self.bounds(level))?;
+        let [full, level] =
+            [self.full, level].map(|scene| Picture::of(&draw(scene, &camera, daylight)));
+        let colors = flip(&full, &level).apply_color_lut(&nv_flip::magma_lut()).to_vec();
+        Some(Comparison {
+            error_map: Picture { pixels: colors.as_chunks().0.to_vec(), ..full },
+            full,
+            level,
+        })
+    }
+
+    /// The view that [`compare`](Self::compare) takes, from where the car is about `width` pixels long.
+    pub(crate) fn portrait_camera(&self, width: f32) -> Option<Camera> {
+        let distance = self.body.size().max_element() * focal_length() * 0.75 / width;
+        self.camera(SHOWN_VIEW, distance, self.bounds(self.full))
+    }
+
+    fn bounds(&self, level: &Scene) -> Bounds {
+        let near = Bounds { min: self.body.min - SURROUNDINGS, max: self.body.max + SURROUNDINGS };
+        let boxes = [self.full, level]
+            .into_iter()
+            .filter_map(Scene::bounds)
+            .map(|(min, max)| Bounds { min, max });
+        boxes.reduce(Bounds::union).and_then(|both| both.intersection(near)).unwrap_or(self.body)
+    }
+
+    fn camera(&self, view: usize, distance: f32, bounds: Bounds) -> Option<Camera> {
+        let azimuth = (view as f32 + 0.5) * std::f32::consts::TAU / VIEWS as f32;
+        let toward = Camera::orbit(azimuth, ELEVATIONS[view % 2].to_radians());
+        // A level that starts at 0 m is measured from just outside the car.
+        let distance = distance.max(self.body.size().length() * 0.75);
+        let camera = Camera::new(
+            self.target + toward * distance,
+            -toward,
+            Lens::Perspective(focal_length()),
+            SCREEN,
+        );
+        Some(camera.cropped(bounds.min, bounds.max, MARGIN))
+            .filter(|camera| !camera.size.contains(&0))
+    }
+}
+
+fn focal_length() -> f32 {
+    SCREEN[1] as f32 / 2.0 / (FOV_DEGREES / 2.0).to_radians().tan()
+}
