@@ -155,7 +155,7 @@ impl Selector {
     }
 
     /// Returns a bit for each light that is near enough or holds a place, and turns the rest away.
-    /// Nearly all the time goes here, so it has no branch to mispredict.
+    /// Every light passes through here, so it has no branch to mispredict.
     fn sift(&self, batch: &[Candidate], states: &mut [LightState]) -> u64 {
         let cutoffs = self.pools.map(|pool| pool.cutoff);
         let mut contenders = 0;
