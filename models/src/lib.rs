@@ -1,6 +1,12 @@
-//! Reads train simulator models, train folders and scenes.
-
-#![allow(dead_code, unused_imports)]
+#![cfg_attr(all(feature = "animated", feature = "csv"), doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(all(feature = "animated", feature = "csv")),
+    doc = "Reads train simulator models, train folders and scenes."
+)]
+// A `Diagnostic` is 128 bytes, which is nothing beside the file that failed to load.
+#![allow(clippy::result_large_err)]
+// The readers share helpers, of which any one format uses only some.
+#![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports, unused_variables))]
 
 mod bytes;
 mod color;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::Loader;
-use crate::did_you_mean;
 use crate::files::{go_up, normalize};
 use crate::text::trim;
+use crate::{did_you_mean, formats};
 
 /// No real path is longer, or climbs higher in one segment.
 const LONGEST: usize = 4096;
@@ -50,6 +50,7 @@ impl Loader {
         let (folder, name) = self.walk(folder, written.get(..LONGEST).unwrap_or(written)).err()?;
         let listing = self.listing(&folder);
         let names = listing.values().filter_map(|names| names[0].to_str());
+        let names = names.filter(|other| could_be_meant(name, other));
         (listing.len() <= MOST_NEIGHBOURS).then(|| did_you_mean(name, names))?
     }
 
@@ -85,4 +86,11 @@ impl Loader {
             Arc::new(listing)
         })
     }
+}
+
+/// `door2.png` is no slip for `door1.png`, nor for `door2.csv`.
+fn could_be_meant(written: &str, other: &str) -> bool {
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| c.is_ascii_digit(), "");
+    let is_model = |name: &str| formats::by_extension(Path::new(name)).is_some();
+    letters(written) != letters(other) && (is_model(written) || !is_model(other))
 }

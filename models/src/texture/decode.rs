@@ -17,12 +17,14 @@ pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Texture, String> {
 
 #[cfg(feature = "images")]
 fn common(path: &Path, bytes: &[u8]) -> Result<Texture, String> {
-    use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+    use image::ImageFormat::{Bmp, Dds, Gif, Jpeg, Png, Tga, Tiff};
+    use image::{DynamicImage, ImageDecoder, ImageReader, Limits};
 
     // TGA has no signature.
     let tga = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-    let guessed = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-    let format = guessed.or(tga.then_some(ImageFormat::Tga));
+    let signed = [Bmp, Png, Gif, Jpeg, Tiff, Dds];
+    let guessed = image::guess_format(bytes).ok().filter(|format| signed.contains(format));
+    let format = guessed.or(tga.then_some(Tga));
     let format = format.ok_or("not a BMP, PNG, GIF, JPEG, TIFF, TGA, DDS or ACE image")?;
 
     let damaged = |error| format!("the image cannot be decoded: {error}");
@@ -64,9 +66,7 @@ pub(crate) fn palette(file: &[u8]) -> Vec<[u8; 3]> {
     let colors = match file {
         [b'B', b'M', ..] => bmp_palette(file),
         [0x89, b'P', b'N', b'G', ..] if file.get(25) == Some(&3) => png_palette(file),
-        [b'G', b'I', b'F', _, _, _, _, _, _, _, flags @ 0x80..=0xff, _, _, table @ ..] => {
-            Some(table.as_chunks().0.iter().copied().take(2 << (flags & 7)).collect())
-        }
+        [b'G', b'I', b'F', ..] => gif_palette(file),
         _ => None,
     };
     colors.unwrap_or_default()
@@ -89,4 +89,21 @@ fn png_palette(file: &[u8]) -> Option<Vec<[u8; 3]>> {
             return Some(body.as_chunks().0.iter().copied().take(256).collect());
         }
     }
+}
+
+/// The first frame's own table, else the file's.
+fn gif_palette(file: &[u8]) -> Option<Vec<[u8; 3]>> {
+    let table = |flags: u8| if flags & 0x80 == 0 { 0 } else { 6 << (flags & 7) };
+    let mut bytes = Bytes(file);
+    let [.., flags, _, _] = bytes.array::<13>()?;
+    let global = bytes.take(table(flags))?;
+    while bytes.array()? == *b"!" {
+        bytes.take(1)?;
+        while let [length @ 1..=255] = bytes.array()? {
+            bytes.take(length.into())?;
+        }
+    }
+    let [.., flags] = bytes.array::<9>()?;
+    let local = bytes.take(table(flags))?;
+    Some(if local.is_empty() { global } else { local }.as_chunks().0.to_vec())
 }

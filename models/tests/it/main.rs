@@ -1,3 +1,20 @@
 //! Tests of the public API, a module for each format.
 
+#![allow(clippy::result_large_err)]
+
+mod animated;
 mod corpus;
+mod csv;
+mod formula;
+mod l3dobj;
+mod limits;
+mod loader;
+mod mdl;
+mod obj;
+mod properties;
+mod scene;
+mod shape;
+mod support;
+mod textures;
+mod train;
+mod x;

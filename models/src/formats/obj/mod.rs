@@ -158,7 +158,8 @@ impl Obj {
                 continue;
             };
             if self.libraries.insert(file.path().to_owned()) {
-                let read = |source| mtl::read(&Reader::new(reader.loader, &source), &mut self.materials);
+                let read =
+                    |source| mtl::read(&Reader::new(reader.loader, &source), &mut self.materials);
                 if let Err(cause) = reader.loader.settings(file.path()).and_then(read) {
                     reader.report(|| file.failed(cause, WHITE));
                 }
@@ -174,7 +175,7 @@ fn two_sided(mut paint: Paint) -> Paint {
 
 /// A line's first word, and the rest without its comment.
 fn statement(line: &str) -> (&str, &str) {
-    let line = uncommented(line, b'#');
+    let line = uncommented(line, b'#').trim_end_matches(',');
     let (keyword, rest) = line.split_at(line.find(is_blank).unwrap_or(line.len()));
     (keyword, trim(rest))
 }

@@ -3,13 +3,16 @@
 use hashbrown::HashMap;
 
 use super::{numbers, statement};
-use crate::{Diagnostic, Material, limits};
 use crate::formats::Paint;
 use crate::reader::Reader;
 use crate::text::lines;
+use crate::{Diagnostic, Material, limits};
 
 /// Adds the file's materials, by their lower-case names.
-pub(super) fn read(reader: &Reader, materials: &mut HashMap<String, Paint>) -> Result<(), Diagnostic> {
+pub(super) fn read(
+    reader: &Reader,
+    materials: &mut HashMap<String, Paint>,
+) -> Result<(), Diagnostic> {
     let mut current = None;
     for (keyword, rest) in lines(reader.text()).map(statement) {
         let is = |name: &str| keyword.eq_ignore_ascii_case(name);

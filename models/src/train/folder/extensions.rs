@@ -38,7 +38,7 @@ pub(super) fn read(reader: &Reader, cars: &mut [CarPlan]) {
             _ => section.unknown(reader, &["Exterior", "Car", "Coupler", "Bogie"]),
         }
     }
-    let bare = cars.iter().enumerate().filter(|(_, car)| car.exterior.file.is_none());
+    let bare = cars.iter().enumerate().filter(|(_, car)| !car.exterior.named);
     let bare: Vec<_> = bare.map(|(index, _)| index.to_string()).collect();
     if !bare.is_empty() {
         reader.warn(
@@ -77,6 +77,7 @@ fn exteriors(reader: &Reader, section: &Section, cars: &mut [CarPlan]) {
             continue;
         };
         if let Some(index) = checked(reader, key, key.parse().ok(), 1, cars.len()) {
+            cars[index].exterior.named = true;
             cars[index].exterior.file = reader.file(file, file, BOXES);
         }
     }
@@ -90,6 +91,7 @@ fn object(reader: &Reader, keys: &Keys, fallback: &str) -> Option<Mention> {
 
 fn place(reader: &Reader, keys: &Keys, placed: &mut Placed, fallback: &str) {
     placed.file = object(reader, keys, fallback).or(placed.file.take());
+    placed.named |= keys.get("Object").is_some_and(|file| !file.is_empty());
     placed.reversed = keys.switch(reader, "Reversed");
 }
 

@@ -39,6 +39,8 @@ struct CarPlan {
 #[derive(Clone, Default)]
 struct Placed {
     file: Option<Mention>,
+    /// Whether a file was named, found or not.
+    named: bool,
     reversed: bool,
 }
 

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use hashbrown::HashMap;
 use roxmltree::Node;
@@ -94,7 +93,9 @@ struct ChildFiles<'a> {
 }
 
 /// What each child file gave for each element name, so that it is read once.
-struct Memo<T>(RefCell<HashMap<(PathBuf, String), Rc<Result<T, Diagnostic>>>>);
+struct Memo<T>(RefCell<HashMap<(PathBuf, String), Outcome<T>>>);
+
+type Outcome<T> = Result<T, Diagnostic>;
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
@@ -132,8 +133,8 @@ impl<T: Clone> Memo<T> {
             Ok(read(&reader, node))
         };
         let key = (file.path().to_owned(), name.to_ascii_lowercase());
-        let result = Rc::clone(self.0.borrow_mut().entry(key).or_insert_with(|| Rc::new(load())));
-        Result::clone(&result).map_err(|cause| reader.report(|| file.failed(cause, LEFT_OUT))).ok()
+        let outcome = self.0.borrow_mut().entry(key).or_insert_with(load).clone();
+        outcome.map_err(|cause| reader.report(|| file.failed(cause, LEFT_OUT))).ok()
     }
 }
 
@@ -158,7 +159,7 @@ impl ChildFiles<'_> {
             car.bogies[end] = bogie.unwrap_or_default();
         }
         car.exterior = placed(reader, node, BOXES);
-        if children(node, "Object").next().is_none() {
+        if !car.exterior.named {
             reader.warn(place(node), format_args!("there is no <Object>; {BOXES}"));
         }
         car
@@ -198,6 +199,7 @@ fn placed(reader: &Reader, node: Node, fallback: &str) -> Placed {
     let reversed = children(node, "Reversed").next();
     Placed {
         file: object(reader, reader.source.folder(), node, fallback),
+        named: children(node, "Object").any(|object| !text(object).is_empty()),
         reversed: reversed.is_some_and(|child| ini::switch(reader, place(child), text(child))),
     }
 }

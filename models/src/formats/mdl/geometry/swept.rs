@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Mat3, Quat, Vec2, Vec3};
 
 use super::Shape;
 use crate::Diagnostic;
@@ -114,7 +114,7 @@ impl Shape<'_> {
         let whole_turn = ((end - start).abs() - 360.0).abs() < 0.02;
         self.grid(profile.len(), steps + usize::from(!whole_turn), whole_turn, |corner, step| {
             let degrees = start + (end - start) * step as f32 / steps as f32;
-            Quat::from_rotation_x(degrees.to_radians()) * profile[corner]
+            Mat3::from_rotation_x(degrees.to_radians()) * profile[corner]
         })
     }
 

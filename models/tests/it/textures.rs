@@ -1,0 +1,88 @@
+use std::sync::Arc;
+
+use image::ImageFormat;
+use railod_models::{Alpha, Texture, linear_to_srgb, srgb_to_linear};
+
+use crate::support::*;
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+
+fn day(commands: &str, file: &[u8]) -> Arc<Texture> {
+    let text = format!("{QUAD}LoadTexture,a.bmp\n{commands}");
+    clean(&[("a.csv", text.as_bytes()), ("a.bmp", file)]).surfaces[0].material.day.clone().unwrap()
+}
+
+#[test]
+fn srgb_bytes_survive_the_round_trip() {
+    assert!((0..=255).all(|byte| linear_to_srgb(srgb_to_linear(byte)) == byte));
+    assert!((srgb_to_linear(128) - 0.21586).abs() < 1e-5);
+    assert_eq!([-1.0, f32::NAN, 9.0].map(linear_to_srgb), [0, 0, 255]);
+}
+
+#[test]
+fn formats_are_known_by_content() {
+    use ImageFormat::*;
+    for format in [Bmp, Png, Gif, Tiff] {
+        assert_eq!(day("", &image(format, 1, &[RED, BLUE])).pixels, [RED, BLUE], "{format:?}");
+    }
+    assert!(day("", &image(Jpeg, 1, &[RED])).pixels[0][0] > 250);
+
+    let mut dds = [0u32; 34];
+    dds[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, 4, 4]);
+    dds[19..22].copy_from_slice(&[32, 4, u32::from_le_bytes(*b"DXT1")]);
+    dds[32] = 0xf800;
+    assert_eq!(day("", &dds.map(u32::to_le_bytes).concat()).pixels, [RED; 16]);
+}
+
+#[test]
+fn a_key_cuts_out_its_colour_and_leaves_no_fringe() {
+    let texture = day("SetDecalTransparentColor,0,0,255", &png(2, &[RED, BLUE]));
+    assert_eq!((&texture.pixels[..], texture.alpha), (&[RED, [255, 0, 0, 0]][..], Alpha::CutOut));
+}
+
+#[test]
+fn only_a_paletted_image_takes_its_nearest_colour_as_the_key() {
+    let near_blue = "SetDecalTransparentColor,0,0,250";
+    assert_eq!(day(near_blue, &png(2, &[RED, BLUE])).alpha, Alpha::Opaque);
+    let mut bmp = Vec::new();
+    let palette = [[255, 0, 0], [0, 0, 255]];
+    image::codecs::bmp::BmpEncoder::new(&mut bmp)
+        .encode_with_palette(&[0, 1], 2, 1, image::ExtendedColorType::L8, Some(&palette))
+        .unwrap();
+    for file in [bmp, image(ImageFormat::Gif, 2, &[RED, BLUE])] {
+        assert_eq!(day(near_blue, &file).pixels, [RED, [255, 0, 0, 0]]);
+    }
+}
+
+#[test]
+fn identical_textures_are_kept_once_and_a_pair_is_unlit() {
+    let text = format!("{QUAD}LoadTexture,a.png,b.bmp");
+    let mesh = clean(&[
+        ("a.csv", text.into()),
+        ("a.png", png(1, &[RED])),
+        ("b.bmp", image(ImageFormat::Bmp, 1, &[RED])),
+    ]);
+    let material = &mesh.surfaces[0].material;
+    assert!(Arc::ptr_eq(material.day.as_ref().unwrap(), material.night.as_ref().unwrap()));
+    assert!(material.unlit && !material.is_lit());
+}
+
+#[test]
+fn a_missing_or_broken_texture_is_reported_where_it_is_named() {
+    let text = format!(
+        "{QUAD}LoadTexture,sied.png\n{QUAD}LoadTexture,side.png\n{QUAD}LoadTexture,C:\\art\\roof.png"
+    );
+    let loaded = load(&[
+        ("a.csv", text.into()),
+        ("side.png", png(1, &[RED])[..40].into()),
+        ("roof.png", png(1, &[RED])),
+    ]);
+    let textured: Vec<_> =
+        loaded.mesh().surfaces.iter().map(|surface| surface.material.day.is_some()).collect();
+    assert_eq!(textured, [false, false, true]);
+    assert_says(
+        &loaded.diagnostics,
+        &[(7, "did you mean `side.png`?"), (14, "cannot be decoded"), (21, "absolute path")],
+    );
+}
