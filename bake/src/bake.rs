@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use encoding_rs::Encoding;
-use railod_models::{Disk, Format, Loader};
-use railod_render::{CarKind, Level, Mount, Stock};
+use railod_models::{Disk, Format, Loader, Part};
+use railod_render::{CarKind, Layer, Level, Mount, Stock};
 use rayon::prelude::*;
 
 use crate::gauge::Filtered;
@@ -92,10 +92,9 @@ pub fn bake(
     // Refusals that can be foreseen come before the slow part.
     let cfg = output.place(&Loader::new(Disk), obnd::CFG.as_ref());
     if for_openbve { openbve::check(&stock.folder, &output) } else { output.check(&cfg) }?;
-    let own_cfg = Loader::new(Disk).resolve(&stock.folder, obnd::CFG);
-    let mut parts = obnd::listed_parts(
-        [own_cfg.as_deref(), stock.lod_cfg.as_deref(), Some(&*cfg)].into_iter().flatten(),
-    )?;
+    let own = obnd::read(Loader::new(Disk).resolve(&stock.folder, obnd::CFG).as_deref())?;
+    let (loaded, old) = (obnd::read(stock.lod_cfg.as_deref())?, obnd::read(Some(&cfg))?);
+    let mut parts = obnd::listed_parts(&[&own, &loaded, &old]);
 
     let sets = identical_cars(stock, for_openbve);
     let (total, started) = (2 * sets.len() + 1, Mutex::new(0));
@@ -135,7 +134,7 @@ pub fn bake(
     let interior = found.iter().map(|pattern| pattern.text().to_owned()).collect();
     parts.interior.extend(found);
     let files = output.write(match options.simulator {
-        Simulator::Obnd => obnd::files(&plans, &parts, options.max_error)?,
+        Simulator::Obnd => obnd::files(&plans, &old, &parts, options.max_error)?,
         Simulator::OpenBve => openbve::files(&stock.folder, &plans, options.encoding)?,
     })?;
     let summary = |Plan { cars, before, levels, .. }| BakedKind {
@@ -176,14 +175,27 @@ fn identical_cars(stock: &Stock, keeps_bogies: bool) -> Vec<(&CarKind, Vec<usize
         });
         let mut bogies: Vec<_> = bogies.collect();
         bogies.sort_unstable();
-        let place =
-            *places.entry((Arc::as_ptr(&car.kind.exterior().shape), bogies)).or_insert_with(|| {
-                sets.push((&car.kind, Vec::new()));
-                sets.len() - 1
-            });
+        let model = Arc::as_ptr(&car.kind.exterior().shape.model);
+        let place = *places.entry((model, large_states(&car.kind), bogies)).or_insert_with(|| {
+            sets.push((&car.kind, Vec::new()));
+            sets.len() - 1
+        });
         sets[place].1.push(car.index);
     }
     sets
+}
+
+/// The states of the parts that a baked model would show plainly. One file may pick each car's body by its number.
+fn large_states(kind: &CarKind) -> Vec<Option<usize>> {
+    const NOTICEABLE_AREA: f64 = 10.0;
+    let exterior = kind.exterior();
+    let parts = exterior.shape.model.parts.iter().zip(&exterior.shape.layers).zip(&*exterior.poses);
+    let is_large = |part: &Part| {
+        part.states.iter().flatten().any(|state| state.mesh.area() >= NOTICEABLE_AREA)
+    };
+    parts
+        .map(|((part, layer), pose)| pose.state.filter(|_| *layer != Layer::Lamp && is_large(part)))
+        .collect()
 }
 
 fn row<'a>(gauge: &Gauge<'a>, level: &'a Level) -> Row {

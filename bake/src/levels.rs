@@ -13,6 +13,9 @@ const DISTANCES: [f32; 20] = [
 /// The middle model pays if it has at most this share of the car's triangles.
 const MIDDLE_SHARE: f32 = 0.6;
 
+/// Starts the name of every baked file, before the car's index.
+pub(crate) const PREFIX: &str = "baked_car";
+
 /// A model that has earned its place.
 pub(crate) struct BakedLevel {
     /// Its files' name, without an extension.
@@ -64,7 +67,7 @@ pub(crate) fn choose(gauge: &Gauge, car: usize, limit: f32) -> Result<Vec<BakedL
         };
         Ok::<_, f32>(BakedLevel { stem, model, row })
     };
-    let [middle_stem, far_stem] = ["middle", "far"].map(|level| format!("baked_car{car}_{level}"));
+    let [middle_stem, far_stem] = ["middle", "far"].map(|level| format!("{PREFIX}{car}_{level}"));
     let far = place(far_stem, far, &DISTANCES);
 
     // A level that lasts for one step of distance is not worth its memory.

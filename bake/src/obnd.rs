@@ -8,44 +8,57 @@ use railod_lodcfg::{
 use railod_models::{Disk, Loader};
 
 use crate::bake::Plan;
+use crate::levels::PREFIX;
 use crate::output::Content;
 use crate::{Error, b3d};
 
 pub(crate) const CFG: &str = "lod.cfg";
 const MODELS: &str = "Lod";
 
-/// The `[Parts]` of all the files that exist, without repeats.
-pub(crate) fn listed_parts<'a>(files: impl Iterator<Item = &'a Path>) -> Result<Parts, Error> {
-    let mut all = Parts::default();
-    for file in files.filter(|file| file.exists()) {
-        let bytes = Loader::new(Disk).read(file).map_err(Error::at(file))?;
-        // It would not be read, so its [Parts] could not be kept.
-        if bytes.len() > MAX_FILE_BYTES {
-            return Err(Error::Protected(file.into()));
-        }
-        for (list, pattern) in LodCfg::read(&bytes).value.parts.patterns() {
-            let list = match list {
-                Override::Keep => &mut all.keep,
-                Override::Interior => &mut all.interior,
-                Override::Small => &mut all.small,
-            };
-            if !list.contains(pattern) {
-                list.push(pattern.clone());
-            }
-        }
+/// A `lod.cfg`, which is empty if there is none.
+pub(crate) fn read(file: Option<&Path>) -> Result<LodCfg, Error> {
+    let Some(file) = file.filter(|file| file.exists()) else { return Ok(LodCfg::default()) };
+    let bytes = Loader::new(Disk).read(file).map_err(Error::at(file))?;
+    // It would not be read, so its [Parts] could not be kept.
+    if bytes.len() > MAX_FILE_BYTES {
+        Err(Error::Protected(file.into()))
+    } else {
+        Ok(LodCfg::read(&bytes).value)
     }
-    Ok(all)
 }
 
-/// `lod.cfg` comes last, so that it never names a file that is not yet there.
+/// The `[Parts]` of several files, without repeats.
+pub(crate) fn listed_parts(cfgs: &[&LodCfg]) -> Parts {
+    let mut all = Parts::default();
+    for (list, pattern) in cfgs.iter().flat_map(|cfg| cfg.parts.patterns()) {
+        let list = match list {
+            Override::Keep => &mut all.keep,
+            Override::Interior => &mut all.interior,
+            Override::Small => &mut all.small,
+        };
+        if !list.contains(pattern) {
+            list.push(pattern.clone());
+        }
+    }
+    all
+}
+
+/// Whether a section holds an author's choices, rather than none or an earlier bake's.
+fn is_authors(section: &Section) -> bool {
+    let is_baked = |level: &Level| matches!(&level.object, Object::Model(path) if path.starts_with(&format!("{MODELS}/{PREFIX}")));
+    *section != Section::default() && !section.levels.iter().any(is_baked)
+}
+
+/// `old` is the `lod.cfg` that is replaced. The new one comes last, so that it never names a file that is not yet there.
 pub(crate) fn files(
     plans: &[Plan],
+    old: &LodCfg,
     parts: &Parts,
     max_error: f32,
 ) -> Result<Vec<(PathBuf, Content)>, Error> {
     let mut cfg = Writer::new();
     cfg.comment(
-        "Made by railod bake. Baking again with --force keeps [Parts] and replaces the rest.",
+        "Made by railod bake. Baking again with --force keeps [Parts] and replaces the baked cars' levels.",
     );
     cfg.comment(&format!(
         "Each level starts at the nearest distance where its error is under {max_error}.\n"
@@ -58,6 +71,9 @@ pub(crate) fn files(
                 let names: Vec<String> =
                     cars.iter().map(|&car| SectionName::Car(car).to_string()).collect();
                 cfg.comment(&format!("{} left alone: {reason}.\n", names.join(", ")));
+                for &car in cars.iter().filter(|&&car| is_authors(old.for_car(car))) {
+                    cfg.section(SectionName::Car(car), old.for_car(car), &[])?;
+                }
                 continue;
             }
         };

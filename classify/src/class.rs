@@ -116,7 +116,7 @@ impl fmt::Display for Class {
             Self::Body(Stays::Seen) => f.write_str("seen from outside"),
             Self::Body(Stays::Glass) => f.write_str("glass"),
             Self::Body(Stays::LitPanel) => f.write_str("lit and outside, but too large for a lamp"),
- Self::Body(Stays::Empty) => f.write_str("has no faces"),
+            Self::Body(Stays::Empty) => f.write_str("has no faces"),
             Self::Body(Stays::Unmatched) => f.write_str("neither small nor well inside the body"),
             Self::Interior(Inside::Listed) => f.write_str("listed under Interior"),
             Self::Interior(Inside::FileName(word)) => write!(f, "has \"{word}\" in its file name"),

@@ -123,7 +123,7 @@ impl Shell {
     /// The share of a lit triangle that shines out of one side, bare or through a lens.
     pub(crate) fn shining_share(&self, triangle: &Triangle, side: Side) -> f32 {
         // Emissive handrails run close behind side windows.
-let lens = if side.is_end() { LAMP_RECESS } else { SKIN };
+        let lens = if side.is_end() { LAMP_RECESS } else { SKIN };
         let recess = |finish| if finish == Finish::Solid { SKIN } else { lens };
         triangle.share(|point| self.is_near_surface(side, point, recess))
     }

@@ -76,7 +76,10 @@ impl Rules<'_> {
         let lamp = || (!structural && is_lit(part)).then(|| self.outside(part));
         match part.listed {
             Some(Override::Keep) => {
-                return lamp().flatten().filter(|_| !is_panel(part)).map_or(Class::Body(Stays::Listed), Class::Lamp);
+                return lamp()
+                    .flatten()
+                    .filter(|_| !is_panel(part))
+                    .map_or(Class::Body(Stays::Listed), Class::Lamp);
             }
             Some(Override::Interior) => return Class::Interior(Inside::Listed),
             Some(Override::Small) => return Class::Small(Small::Listed),
@@ -89,11 +92,11 @@ impl Rules<'_> {
         }
         let Some(bounds) = bounds else { return Class::Body(Stays::Empty) };
         match lamp() {
- Some(None) => return Class::Interior(Inside::Lit),
- Some(Some(_)) if is_panel(part) => return Class::Body(Stays::LitPanel),
- Some(Some(outside)) => return Class::Lamp(outside),
- None => {}
-}
+            Some(None) => return Class::Interior(Inside::Lit),
+            Some(Some(_)) if is_panel(part) => return Class::Body(Stays::LitPanel),
+            Some(Some(outside)) => return Class::Lamp(outside),
+            None => {}
+        }
         let stays = if structural {
             Stays::Shell(share.total)
         } else if !self.is_well_inside(bounds) {
@@ -114,7 +117,9 @@ impl Rules<'_> {
 
     fn is_well_inside(&self, part: Bounds) -> bool {
         let (below, above) = (part.min - self.shell.body.min, self.shell.body.max - part.max);
-        above.min_element() >= INSET && below.x.min(below.z) >= INSET && part.min.y >= LOWEST_INTERIOR
+        above.min_element() >= INSET
+            && below.x.min(below.z) >= INSET
+            && part.min.y >= LOWEST_INTERIOR
     }
 
     /// A glimpse through a crack between two panels does not count.
@@ -151,7 +156,8 @@ fn is_lit(part: &Part) -> bool {
 }
 
 fn is_panel(part: &Part) -> bool {
-    let is_lit_surface = |triangle: &Triangle| f32::from(triangle.lit && triangle.finish == Finish::Solid);
+    let is_lit_surface =
+        |triangle: &Triangle| f32::from(triangle.lit && triangle.finish == Finish::Solid);
     part.states.iter().any(|state| weigh(state.sound_triangles(), is_lit_surface).0 > LARGEST_LAMP)
 }
 

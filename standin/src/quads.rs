@@ -92,9 +92,9 @@ impl Quads {
             let mut pushes = alloc::vec![0.0_f32; self.points.len()];
             for lamp in lamps.iter().filter(|lamp| lamp.facing.dot(outward) > 0.5) {
                 // A lamp on a flank faces along the car too, but is not seen through the end.
- let on_flank = (lamp.position.x - min.x).min(max.x - lamp.position.x) < 0.15;
- let deepest = if on_flank { deepest.min(DEEPEST_IN_FLANK) } else { deepest };
- for &quad in quads {
+                let on_flank = (lamp.position.x - min.x).min(max.x - lamp.position.x) < 0.15;
+                let deepest = if on_flank { deepest.min(DEEPEST_IN_FLANK) } else { deepest };
+                for &quad in quads {
                     let depths = halves(self.corners(quad))
                         .map(|half| depth_under(half, lamp.position, outward));
                     for depth in depths

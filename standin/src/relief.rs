@@ -143,13 +143,15 @@ impl Relief {
             let heights: Vec<f32> = self.body[0].clone().map(height).collect();
             let broad = heights.windows(thin).map(lowest).fold(f32::MIN, f32::max);
             // Pillars beside an unglazed windscreen, and the walls of an open wagon, are thin but come in pairs.
- // Walls of no thickness show only from the side.
+            // Walls of no thickness show only from the side.
             let outer = heights.len() / 7;
             let walls = highest(&heights[..outer]).min(highest(&heights[heights.len() - outer..]));
             let wide = 0.75 * self.body[0].len() as f32 * self.cell;
- let is_wide = |y: &usize| self.flanks(*y, z).is_some_and(|(left, right)| right - left >= wide);
- let sheets = self.body[1].clone().rfind(is_wide).map_or(f32::MIN, |y| self.middle(1, y));
- Some(broad.max(walls).max(sheets)).filter(|height| *height > f32::MIN)
+            let is_wide =
+                |y: &usize| self.flanks(*y, z).is_some_and(|(left, right)| right - left >= wide);
+            let sheets =
+                self.body[1].clone().rfind(is_wide).map_or(f32::MIN, |y| self.middle(1, y));
+            Some(broad.max(walls).max(sheets)).filter(|height| *height > f32::MIN)
         };
         let heights = filled(self.body[2].clone().map(slice)).or_else(|| {
             filled(self.body[2].clone().map(|_| Some(self.edge(1, self.body[1].end))))

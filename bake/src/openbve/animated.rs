@@ -9,6 +9,7 @@ use super::copy::{TrainCopy, folder_of};
 use super::formula;
 use super::text::Text;
 use crate::Error;
+use crate::levels::PREFIX;
 
 /// Rewrites the files of one car's exterior.
 pub(super) struct Hider<'a> {
@@ -69,7 +70,7 @@ impl Hider<'_> {
         if (is_animated || is_awkward) && !self.versions.contains_key(file) {
             let extension = file.extension().unwrap_or_default().to_string_lossy();
             let version = file.with_file_name(format!(
-                "baked_car{}_{}.{extension}",
+                "{PREFIX}{}_{}.{extension}",
                 self.car,
                 self.versions.len()
             ));

@@ -20,6 +20,12 @@ const CONSISTS: [&str; 2] = ["cfg", "xml"];
 /// Other files that name files.
 const OBJECTS: [&str; 7] = ["animated", "csv", "b3d", "x", "obj", "mtl", "l3dobj"];
 
+/// The rest of what is taken from outside. A stranger's train must not pull just any file into the copy.
+const ASSETS: [&str; 17] = [
+    "bmp", "png", "gif", "jpg", "jpeg", "tif", "tiff", "tga", "dds", "ace", "s", "mdl", "wav",
+    "flac", "mp3", "ogg", "cs",
+];
+
 enum Source {
     File(PathBuf),
     Text(Text),
@@ -174,12 +180,12 @@ impl TrainCopy {
     /// A text whose names all work in the copy. The files that it names are added.
     fn relinked(&mut self, path: &Path, text: &Text) -> Result<Text, Error> {
         let mut bytes = Vec::with_capacity(text.bytes.len());
-        self.relink(path, text, &text.bytes, &[b"=;<>\"\r\n", b","], &mut bytes)?;
+        self.relink(path, text, &text.bytes, &[b"=<>\"\r\n", b";", b","], &mut bytes)?;
         Ok(text.with(bytes))
     }
 
     /// Splits `span` at the first set of marks, and each piece that names no file at the next. Formats
-    /// differ in whether a name may hold a comma, and only the disk can tell.
+    /// differ in whether a name may hold a semicolon or a comma, and only the disk can tell.
     fn relink(
         &mut self,
         path: &Path,
@@ -196,11 +202,11 @@ impl TrainCopy {
             let name =
                 piece.split(|byte| ends.contains(byte)).next().unwrap_or_default().trim_ascii_end();
             // `Load a.png` and `mtllib a.mtl` start with a word.
-            let after_word = name
-                .trim_ascii_start()
-                .splitn(2, u8::is_ascii_whitespace)
-                .nth(1)
-                .unwrap_or_default();
+            let mut words = name.trim_ascii_start().splitn(2, u8::is_ascii_whitespace);
+            let is_command = words.next().is_some_and(|word| {
+                word.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'_')
+            });
+            let after_word = words.next().filter(|_| is_command).unwrap_or_default();
             let mut names = [name, after_word]
                 .map(<[u8]>::trim_ascii_start)
                 .into_iter()
@@ -225,6 +231,9 @@ impl TrainCopy {
     /// Adds a file that `from` names, and gives its new name if the old one would not work.
     fn link(&mut self, from: &Path, file: &Path) -> Result<Option<String>, Error> {
         if !self.known.contains(file) {
+            if ![&CONSISTS[..], &OBJECTS, &ASSETS].iter().any(|kinds| has_extension(file, kinds)) {
+                return Ok(None);
+            }
             self.add_as(file, file)?;
         }
         let canonical = has_extension(from, &CONSISTS).then(|| file.canonicalize().ok()).flatten();

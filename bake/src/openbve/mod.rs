@@ -19,7 +19,7 @@ use self::animated::Hider;
 use self::copy::{TrainCopy, folder_of};
 use self::text::Text;
 use crate::bake::Plan;
-use crate::levels::BakedLevel;
+use crate::levels::{BakedLevel, PREFIX};
 use crate::output::{Content, Output};
 use crate::{Error, b3d};
 
@@ -59,7 +59,7 @@ fn add_exterior(copy: &mut TrainCopy, plan: &Plan, levels: &[BakedLevel]) -> Res
     let (car, original) = (plan.cars[0], &plan.kind.exterior().shape.model.path);
     // The file itself may be a link, and its own names start from where the link is.
     let old = canonical(folder_of(original))?.join(original.file_name().unwrap_or_default());
-    let new = old.with_file_name(format!("baked_car{car}.animated"));
+    let new = old.with_file_name(format!("{PREFIX}{car}.animated"));
     let text = Text::marked(Vec::new());
     let (distance, lamps) = (levels[0].row.from, lamp_files(plan.kind));
     let mut hider =

@@ -37,6 +37,8 @@ fn a_metro_car() {
         part("Body/sign.csv", lit(panel([0.0, 3.3, 9.8], Vec3::Z, 1.2, 0.25))),
         part("Body/next stop.csv", lit(panel([0.0, 3.3, 9.8], Vec3::NEG_Z, 1.2, 0.25))),
         part("Body/pool.csv", finished(Finish::Glow, panel([0.0, 0.1, 14.0], Vec3::Y, 6.0, 5.0))),
+        part("Body/wheel.csv", cuboid([-0.8, 0.0, 6.2], [0.8, 0.8, 7.3])),
+        part("Body/gangway.csv", lit(cuboid([-0.5, 1.2, -10.3], [0.5, 2.6, -9.9]))),
         part("Body/null.csv", Vec::new()),
         headlight(),
     ];

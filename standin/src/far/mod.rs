@@ -33,7 +33,9 @@ const DEEPEST_LAMP: f32 = 0.45;
 /// two-sided cut-outs, the emissive windows and a shadow on the ground, if the car has any.
 pub fn far_model(car: &Car<'_>, light: impl Fn(Vec3) -> Vec3) -> Scene<'static> {
     let [scene, shadow] = shadow::split(car.scene);
-    let Some(mut model) = build(&Car { scene: &scene, ..*car }, &EvenLight::new(light)) else { return Scene::default() };
+    let Some(mut model) = build(&Car { scene: &scene, ..*car }, &EvenLight::new(light)) else {
+        return Scene::default();
+    };
     shadow::add(&mut model, &shadow, car);
     model
 }
@@ -44,7 +46,7 @@ fn build(car: &Car<'_>, light: &EvenLight) -> Option<Scene<'static>> {
     let mut layout = Layout::default();
     cards::add_gear(&mut layout, &relief, floor);
     let most = FAR_TRIANGLES - SHADOW_TRIANGLES;
- let spare = most - 2 * layout.charts.len() - cards::FITTING_TRIANGLES - PANE_TRIANGLES;
+    let spare = most - 2 * layout.charts.len() - cards::FITTING_TRIANGLES - PANE_TRIANGLES;
     let hull = Hull::fit(&relief, floor, spare)?;
     cards::add_fittings(&mut layout, &relief, floor, &hull);
     layout.add_hull(&hull);

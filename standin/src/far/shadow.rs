@@ -12,7 +12,10 @@ const HIGHEST: f32 = 0.25;
 /// Splits a car into the rest and its shadow, which is level glass near the rails.
 pub(super) fn split<'a>(scene: &Scene<'a>) -> [Scene<'a>; 2] {
     let is_shadow = |triangle: &Triangle| {
-        scene.materials.get(triangle.material).is_some_and(|material| material.blend == Blend::Glass)
+        scene
+            .materials
+            .get(triangle.material)
+            .is_some_and(|material| material.blend == Blend::Glass)
             && triangle.corners.iter().all(|corner| corner.position.y < HIGHEST)
             && triangle.area_vector().normalize_or_zero().y.abs() > 0.99
     };
@@ -26,14 +29,22 @@ pub(super) fn add(model: &mut Scene<'_>, shadow: &Scene<'_>, car: &Car<'_>) -> O
     let (min, max) = (car.min - 1.0, car.max + 1.0);
     let scale = (Vec2::from_array(SIZE.map(|side| side as f32)) / (max - min).xz()).min_element();
     let middle = min.midpoint(max).with_y(0.0);
-    let frame = Look::render(shadow, &Camera::new(middle, Vec3::NEG_Y, Lens::Orthographic(scale), SIZE), |_| Vec3::ONE);
+    let frame = Look::render(
+        shadow,
+        &Camera::new(middle, Vec3::NEG_Y, Lens::Orthographic(scale), SIZE),
+        |_| Vec3::ONE,
+    );
 
-    let (mut mass, mut color, mut sum, mut squares) = (0.0, Look::default(), Vec3::ZERO, Vec3::ZERO);
-    for (pixel, &coverage) in frame.coverage.iter().enumerate().filter(|(_, coverage)| **coverage > 0.0) {
+    let (mut mass, mut color, mut sum, mut squares) =
+        (0.0, Look::default(), Vec3::ZERO, Vec3::ZERO);
+    for (pixel, &coverage) in
+        frame.coverage.iter().enumerate().filter(|(_, coverage)| **coverage > 0.0)
+    {
         let across = ((pixel % SIZE[0]) as f32 + 0.5 - SIZE[0] as f32 / 2.0) / scale;
         let along = (SIZE[1] as f32 / 2.0 - (pixel / SIZE[0]) as f32 - 0.5) / scale;
         let offset = Vec3::new(across, -frame.depth[pixel], along);
-        (mass, sum, squares) = (mass + coverage, sum + offset * coverage, squares + offset * offset * coverage);
+        (mass, sum, squares) =
+            (mass + coverage, sum + offset * coverage, squares + offset * offset * coverage);
         color += frame.values[pixel];
     }
     let centre = sum / mass;
@@ -43,7 +54,11 @@ pub(super) fn add(model: &mut Scene<'_>, shadow: &Scene<'_>, car: &Car<'_>) -> O
     let alpha = mass / (scale * scale) / area;
     (area > 2.0 && alpha > 0.05 && (min.y - 1.0..max.y).contains(&centre.y)).then(|| {
         let mut quads = Quads::default();
-        let sheet = quads.add_level((middle + centre - half).max(min), (middle + centre + half).min(max), centre.y);
+        let sheet = quads.add_level(
+            (middle + centre - half).max(min),
+            (middle + centre + half).min(max),
+            centre.y,
+        );
         let color = Vec3::from(color.color / mass).min(Vec3::ONE);
         model.add(Material::plain(color.extend(alpha.min(0.95))), quads.flat(sheet));
     })

@@ -63,9 +63,13 @@ fn trimmed_faces(mesh: &Mesh) -> Vec<Face<'_>> {
     const PIECE: f32 = 0.07;
     const MOST_SHEETS: usize = 16;
     let is_sheet = |&(material, [a, b, c]): &Face| {
-        let longest = [(a, b), (b, c), (c, a)].map(|(a, b)| a.position.distance(b.position)).into_iter().fold(0.0, f32::max);
+        let longest = [(a, b), (b, c), (c, a)]
+            .map(|(a, b)| a.position.distance(b.position))
+            .into_iter()
+            .fold(0.0, f32::max);
         let is_clear = material.day.as_ref().is_some_and(|day| day.alpha != Alpha::Opaque);
-        let is_lens = material.emissive != Vec3::ZERO && !material.additive && material.glow.is_none();
+        let is_lens =
+            material.emissive != Vec3::ZERO && !material.additive && material.glow.is_none();
         (is_clear && is_lens && (0.7..3.0).contains(&longest)).then_some((longest / PIECE) as u32)
     };
     let faces = parts::faces(mesh);
@@ -73,12 +77,17 @@ fn trimmed_faces(mesh: &Mesh) -> Vec<Face<'_>> {
         return faces;
     }
     let trim = |face @ (material, corners): Face<'_>| {
-        let shines = |piece: &[Vertex; 3]| texels::under(material, piece.map(|corner| corner.uv), 1).all(|texel| texel.w >= 0.5);
+        let shines = |piece: &[Vertex; 3]| {
+            texels::under(material, piece.map(|corner| corner.uv), 1).all(|texel| texel.w >= 0.5)
+        };
         let Some(side) = is_sheet(&face) else { return vec![corners] };
         let pieces: Vec<_> = pieces(corners, side).filter(shines).collect();
         if 4 * pieces.len() as u32 <= side * side { pieces } else { vec![corners] }
     };
-    faces.into_iter().flat_map(|face| trim(face).into_iter().map(move |corners| (face.0, corners))).collect()
+    faces
+        .into_iter()
+        .flat_map(|face| trim(face).into_iter().map(move |corners| (face.0, corners)))
+        .collect()
 }
 
 /// Cuts a triangle into `side` squared like it.
@@ -89,7 +98,8 @@ fn pieces([a, b, c]: [Vertex; 3], side: u32) -> impl Iterator<Item = [Vertex; 3]
         Vertex { position, uv: a.uv + (b.uv - a.uv) * i + (c.uv - a.uv) * j, ..a }
     };
     (0..side).flat_map(move |i| (0..side - i).map(move |j| (i, j))).flat_map(move |(i, j)| {
-        let upside_down = (i + j + 1 < side).then(|| [(i + 1, j), (i + 1, j + 1), (i, j + 1)].map(at));
+        let upside_down =
+            (i + j + 1 < side).then(|| [(i + 1, j), (i + 1, j + 1), (i, j + 1)].map(at));
         [[(i, j), (i + 1, j), (i, j + 1)].map(at)].into_iter().chain(upside_down)
     })
 }
@@ -117,7 +127,8 @@ fn shine<'a>(faces: impl ExactSizeIterator<Item = Face<'a>>) -> Option<(Vec3, f3
         }
     }
     let color = color.truncate() / color.w;
-    (color.is_finite() && color.max_element() >= DIMMEST).then(|| (color, (light / area / color.max_element()).min(1.0)))
+    (color.is_finite() && color.max_element() >= DIMMEST)
+        .then(|| (color, (light / area / color.max_element()).min(1.0)))
 }
 
 impl Placed<'_> {
@@ -146,20 +157,30 @@ impl Shining {
 
     /// The middles of the lamps that were found, and the lit faces of the parts that stay with the stand-in.
     pub(super) fn points(&self, sorting: &Sorting) -> Vec<railod_standin::Lamp> {
-        let kept = self.parts.iter().zip(&sorting.parts).filter(|(_, sorted)| sorted.hidden_from().is_none());
+        let kept = self
+            .parts
+            .iter()
+            .zip(&sorting.parts)
+            .filter(|(_, sorted)| sorted.hidden_from().is_none());
         let triangles = kept.flat_map(|(part, _)| &part.states).flat_map(|state| &state.triangles);
         let on_parts = triangles.filter(|triangle| triangle.lit).flat_map(|triangle| {
             let [a, b, c] = triangle.corners;
             let normal = (b - a).cross(c - a).normalize_or_zero();
             let sides = [normal, -normal].into_iter().take(if triangle.two_sided { 2 } else { 1 });
-            sides.flat_map(move |facing| [a, b, c, (a + b + c) / 3.0].map(|position| (position, facing)))
+            sides.flat_map(move |facing| {
+                [a, b, c, (a + b + c) / 3.0].map(|position| (position, facing))
+            })
         });
-        let outside = self.found.iter().filter(|lamp| sorting.parts[lamp.part].hidden_from() != Some(1));
+        let outside =
+            self.found.iter().filter(|lamp| sorting.parts[lamp.part].hidden_from() != Some(1));
         // The states of a destination sign all lie in one place.
         let mut places = BTreeSet::new();
-        let rounded = |vector: Vec3, steps: f32| (vector * steps).round().to_array().map(|step| step as i32);
+        let rounded =
+            |vector: Vec3, steps: f32| (vector * steps).round().to_array().map(|step| step as i32);
         (on_parts.chain(outside.map(|lamp| (lamp.centre, lamp.facing))))
-            .filter(|&(position, facing)| places.insert((rounded(position, 100.0), rounded(facing, 1.0))))
+            .filter(|&(position, facing)| {
+                places.insert((rounded(position, 100.0), rounded(facing, 1.0)))
+            })
             .map(|(position, facing)| railod_standin::Lamp { position, facing })
             .collect()
     }

@@ -73,7 +73,8 @@ pub(crate) fn study(
             .unwrap_or_default();
         part.listed = overrides.get(index).copied().flatten();
     }
-    let (sorting, shining) = rayon::join(|| railod_classify::sort(&parts, small), || Shining::of(exterior));
+    let (sorting, shining) =
+        rayon::join(|| railod_classify::sort(&parts, small), || Shining::of(exterior));
 
     let mut scene = Scene::default();
     exterior.add_to(&mut scene, |part| sorting.parts[part].hidden_from().is_some(), |_| None);

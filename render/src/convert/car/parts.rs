@@ -46,7 +46,9 @@ pub(super) type Face<'a> = (&'a Material, [Vertex; 3]);
 
 pub(super) fn faces(mesh: &Mesh) -> Vec<Face<'_>> {
     let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices[index as usize]);
-    let faces = mesh.surfaces.iter().map(|surface| surface.triangles.iter().map(|triangle| (&surface.material, corners(triangle))));
+    let faces = mesh.surfaces.iter().map(|surface| {
+        surface.triangles.iter().map(|triangle| (&surface.material, corners(triangle)))
+    });
     faces.flatten().collect()
 }
 
@@ -60,9 +62,18 @@ pub(super) fn of(placed: &Placed, faces: fn(&Mesh) -> Vec<Face<'_>>) -> Vec<Part
             finish: finish(material, corners.map(|corner| corner.uv)),
             lit: material.is_lit(),
         };
-        let state = |mesh: &Mesh| State { triangles: faces(mesh).into_iter().map(triangle).collect(), faces: mesh.faces(), lit_faces: mesh.lit_faces() };
-        let states = part.states.iter().map(|source| source.as_ref().map(|source| state(&source.mesh)));
-        Part { states: states.map(Option::unwrap_or_default).collect(), shown: pose.state, ..Part::default() }
+        let state = |mesh: &Mesh| State {
+            triangles: faces(mesh).into_iter().map(triangle).collect(),
+            faces: mesh.faces(),
+            lit_faces: mesh.lit_faces(),
+        };
+        let states =
+            part.states.iter().map(|source| source.as_ref().map(|source| state(&source.mesh)));
+        Part {
+            states: states.map(Option::unwrap_or_default).collect(),
+            shown: pose.state,
+            ..Part::default()
+        }
     };
     placed.model.parts.iter().zip(placed.poses).map(convert).collect()
 }

@@ -1,0 +1,7 @@
+//! Measuring and baking, on a small train that the tests write.
+
+mod corpus;
+mod measuring;
+mod obnd;
+mod openbve;
+mod train;

@@ -1,0 +1,159 @@
+use std::path::Path;
+use std::sync::Mutex;
+
+use railod_bake::{BakeOptions, Error, Gauge, LeftAlone, bake};
+use railod_lodcfg::{LodCfg, SectionName};
+use railod_models::{Disk, Loader};
+use railod_render::{Depot, Options, TrainOptions};
+use railod_tiers::LevelKind;
+
+use crate::train::{BENCH, Fixture, load};
+
+fn forced() -> BakeOptions {
+    BakeOptions { force: true, ..BakeOptions::default() }
+}
+
+#[test]
+fn a_baked_train_loads_cleanly_and_looks_as_promised() {
+    let fixture = Fixture::new();
+    let (before, steps) = (fixture.files(""), Mutex::new(Vec::new()));
+    let baked = bake(&fixture.load("train"), &BakeOptions::default(), &|step| {
+        steps.lock().unwrap().push((step.done, step.total))
+    })
+    .unwrap();
+    assert_eq!(steps.into_inner().unwrap(), [0, 1, 2, 3, 4].map(|done| (done, 5)));
+    let after = fixture.files("");
+    assert!(before.iter().all(|(path, bytes)| after[path] == *bytes));
+    assert_eq!(after.len(), before.len() + baked.files.len());
+
+    assert_eq!(
+        (&baked.kinds[0].cars[..], &baked.kinds[1].after),
+        (&[0, 2][..], &Err(LeftAlone::Cheap))
+    );
+    let cfg = LodCfg::read(&after[Path::new("train/lod.cfg")]).value;
+    assert_eq!([1, 2].map(|car| cfg.name_for_car(car)), [None, Some(SectionName::Car(0))]);
+
+    let stock = fixture.load("train");
+    let (kind, promised) =
+        (&stock.cars[2].kind, baked.kinds[0].after.as_ref().unwrap().last().unwrap());
+    let level = kind.levels.last().unwrap();
+    assert_eq!((level.rung.kind, level.rung.start), (LevelKind::Model, promised.from));
+    assert_eq!(kind.cost(level, None).triangles, promised.triangles);
+    assert!(
+        promised.error < 0.25 && (Gauge::new(kind).error(level) - promised.error).abs() < 0.005
+    );
+
+    assert_eq!(baked.interior, [BENCH]);
+    assert_eq!(kind.sorting.as_ref().unwrap().parts[2].class.to_string(), "listed under Interior");
+}
+
+#[test]
+fn a_strict_limit_brings_in_the_middle_model_and_an_impossible_one_nothing() {
+    let fixture = Fixture::new();
+    let out = Some(fixture.path("out"));
+    let baked = fixture
+        .bake(BakeOptions { out: out.clone(), max_error: 0.05, ..BakeOptions::default() })
+        .unwrap();
+    let rows = baked.kinds[0].after.as_ref().unwrap();
+    assert_eq!(rows[0].model.as_deref(), Some("baked_car0_middle.b3d"));
+    assert!(rows.iter().all(|row| row.error < 0.05), "{rows:?}");
+
+    let elsewhere =
+        TrainOptions { lod_cfg: Some(fixture.path("out/lod.cfg")), ..TrainOptions::default() };
+    let (stock, warnings) = load(&fixture.path("train"), elsewhere);
+    let kind = &stock.cars[0].kind;
+    let level = kind.levels.iter().find(|level| level.model.is_some()).unwrap();
+    assert!(
+        warnings.is_empty() && (Gauge::new(kind).error(level) - rows[0].error).abs() < 0.005,
+        "{warnings:?}"
+    );
+
+    let baked = fixture.bake(BakeOptions { out, max_error: 1e-4, ..forced() }).unwrap();
+    assert!(matches!(baked.kinds[0].after, Err(LeftAlone::TooDifferent(least)) if least > 1e-4));
+    assert_eq!(
+        LodCfg::read(&fixture.files("out")[Path::new("lod.cfg")]).value.sections().count(),
+        0
+    );
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_even_over_an_earlier_bake() {
+    let (first, second) = (Fixture::new(), Fixture::new());
+    first.bake(BakeOptions::default()).unwrap();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    one_thread.install(|| second.bake(BakeOptions::default())).unwrap();
+    second.bake(forced()).unwrap();
+    assert!(first.files("") == second.files(""));
+}
+
+#[test]
+fn nothing_is_replaced_without_force_and_the_authors_choices_outlive_it() {
+    let fixture = Fixture::new();
+    fixture.write(
+        "train/LOD.CFG",
+        "[Car1]\nLevel = 900, @none\n[Parts]\nKeep = \"../con;tent/Caf?, *\"\n",
+    );
+    let before = fixture.files("");
+    assert!(
+        matches!(fixture.bake(BakeOptions::default()), Err(Error::Exists(path)) if path.ends_with("LOD.CFG"))
+    );
+    assert!(fixture.files("") == before);
+
+    assert_eq!(fixture.bake(forced()).unwrap().interior, [""; 0]);
+    let (old, new) =
+        (&before[Path::new("train/LOD.CFG")], &fixture.files("train")[Path::new("LOD.CFG")]);
+    let (old, new) = (LodCfg::read(old).value, LodCfg::read(new).value);
+    assert_eq!(
+        (&new.parts, new.for_car(1), new.for_car(0).levels.len()),
+        (&old.parts, old.for_car(1), 1)
+    );
+}
+
+#[test]
+fn a_failure_part_way_leaves_the_old_files_whole() {
+    let fixture = Fixture::new();
+    fixture.write("train/lod.cfg", "; mine\n");
+    fixture.write("train/Lod/baked_car0_far.png", "old");
+    fixture.write("train/Lod/baked_car0_far.b3d/in the way", "");
+    let before = fixture.files("");
+    assert!(matches!(fixture.bake(forced()), Err(Error::Protected(_))));
+    assert!(fixture.files("") == before);
+
+    fixture.write("out/Lod", "a file where a folder must go");
+    assert!(matches!(
+        fixture.bake(BakeOptions { out: Some(fixture.path("out")), ..forced() }),
+        Err(Error::Io { .. })
+    ));
+    assert_eq!(fixture.files("out").len(), 1);
+}
+
+#[test]
+fn a_model_that_the_train_uses_is_never_replaced() {
+    let fixture = Fixture::new();
+    fixture.write("train/Lod/baked_car0_far.b3d", "[MeshBuilder]\nCube 1, 1, 1\n");
+    let consist = std::fs::read_to_string(fixture.path("train/Train.xml")).unwrap();
+    fixture.write(
+        "train/Train.xml",
+        consist.replace("..\\con;tent\\box.b3d", "Lod/baked_car0_far.b3d"),
+    );
+    assert!(
+        matches!(fixture.bake(forced()), Err(Error::Protected(path)) if path.ends_with("baked_car0_far.b3d"))
+    );
+}
+
+#[test]
+fn senseless_requests_are_refused() {
+    let fixture = Fixture::new();
+    for max_error in [0.0, -1.0, 25.0, f32::NAN] {
+        assert!(matches!(
+            fixture.bake(BakeOptions { max_error, ..BakeOptions::default() }),
+            Err(Error::MaxError(_))
+        ));
+    }
+    let unsorted = Depot::new(Loader::new(Disk), Options::default())
+        .train(&fixture.path("train"), &TrainOptions::default());
+    assert!(matches!(
+        bake(&unsorted.unwrap(), &BakeOptions::default(), &|_| {}),
+        Err(Error::Unsorted)
+    ));
+}

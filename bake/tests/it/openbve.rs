@@ -1,0 +1,131 @@
+use std::fs;
+use std::path::Path;
+
+use glam::Vec3;
+use railod_bake::{BakeOptions, Error, Simulator};
+use railod_models::{Inputs, Model, Motion, Pose, TrainState};
+
+use crate::train::Fixture;
+
+fn into(fixture: &Fixture, out: Option<&str>) -> BakeOptions {
+    BakeOptions {
+        out: out.map(|out| fixture.path(out)),
+        simulator: Simulator::OpenBve,
+        ..BakeOptions::default()
+    }
+}
+
+/// Every part's pose after each step, which is a camera distance and how far the doors are open.
+fn run(model: &Model, steps: &[(f32, f64)]) -> Vec<Vec<Pose>> {
+    let mut motions: Vec<Motion> =
+        model.parts.iter().map(|part| Motion::new(part, true, 0)).collect();
+    let step = |&(distance, doors): &(f32, f64)| {
+        let mut state = TrainState::default();
+        state.set("leftDoors", doors).unwrap();
+        let inputs = Inputs { camera: Vec3::X * distance, ..Inputs::new(&state) };
+        motions
+            .iter_mut()
+            .zip(&model.parts)
+            .for_each(|(motion, part)| motion.update(part, &inputs, 0.1));
+        motions.iter().map(Motion::pose).collect()
+    };
+    steps.iter().map(step).collect()
+}
+
+fn switches_and_keeps_its_animations(fixture: &Fixture) {
+    let original = fixture.load("train").cars[2].spec.exterior.clone();
+    let before = fixture.files("");
+    let baked = fixture.bake(into(fixture, Some("copy"))).unwrap();
+    let from = baked.kinds[0].after.as_ref().unwrap()[0].from;
+    assert!(
+        before.iter().all(|(path, bytes)| fs::read(fixture.path("").join(path)).unwrap() == *bytes)
+    );
+
+    fs::remove_dir_all(fixture.path("con;tent")).unwrap();
+    let copy = fixture.load("copy").cars[2].spec.exterior.clone();
+    let steps = [
+        (10.0, 0.0),
+        (from - 1.0, 1.0),
+        (from + 1.0, 0.0),
+        (2000.0, 0.0),
+        (10.0, 0.0),
+        (10.0, 1.0),
+    ];
+    for ((distance, _), (old, new)) in
+        steps.iter().zip(run(&original, &steps).iter().zip(run(&copy, &steps)))
+    {
+        let (far, own) = new.split_last().unwrap();
+        if *distance < from {
+            assert_eq!((own, far.state), (&old[..], None), "at {distance} m");
+        } else {
+            let shown: Vec<_> = copy
+                .parts
+                .iter()
+                .zip(&new)
+                .filter_map(|(part, pose)| part.states[pose.state?].as_ref())
+                .collect();
+            let names: Vec<_> = shown.iter().map(|state| state.path.file_name().unwrap()).collect();
+            assert_eq!(names, ["lamp.b3d", "baked_car0_far.b3d"], "at {distance} m");
+        }
+    }
+}
+
+#[test]
+fn the_copy_stands_alone_and_switches_on_distance() {
+    let fixture = Fixture::new();
+    switches_and_keeps_its_animations(&fixture);
+    let files = fixture.files("copy");
+    assert_eq!(files[Path::new("Outside/sounds/run.wav")], b"RIFF");
+    assert!(
+        String::from_utf8_lossy(&files[Path::new("sound.cfg")])
+            .contains("\n1 = Outside/sounds/run.wav\n")
+    );
+    assert!(files.values().all(|bytes| bytes != b"secret"));
+}
+
+#[test]
+fn files_saved_another_way_give_the_same_train() {
+    let fixture = Fixture::new();
+    let text = |name| fs::read_to_string(fixture.path(name)).unwrap();
+    let utf16: Vec<u8> = "\u{feff}"
+        .encode_utf16()
+        .chain(text("con;tent/car.animated").encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    fixture.write("con;tent/car.animated", utf16);
+    let loud = text("con;tent/fittings.animated")
+        .trim()
+        .to_uppercase()
+        .replace(" = ", "\t=\t")
+        .replace('\n', "\r\r");
+    fixture.write("con;tent/fittings.animated", format!("\u{feff}{loud}"));
+    switches_and_keeps_its_animations(&fixture);
+}
+
+#[test]
+fn a_single_object_in_extensions_cfg_gets_an_animated_exterior() {
+    let fixture = Fixture::new();
+    fs::remove_file(fixture.path("train/Train.xml")).unwrap();
+    fs::copy(fixture.path("con;tent/shell.b3d"), fixture.path("train/a, b.b3d")).unwrap();
+    fs::copy(fixture.path("con;tent/stripes.png"), fixture.path("train/stripes.png")).unwrap();
+    fixture.write(
+        "train/extensions.cfg",
+        "[Exterior]\n0 = A, B.b3d ; first\n1=a, b.b3d\n2 = a, b.b3d",
+    );
+    fixture.bake(into(&fixture, Some("copy"))).unwrap();
+    let named = "[Exterior]\n0 = baked_car0.animated ; first\n1=baked_car0.animated\n2 = baked_car0.animated";
+    assert_eq!(fs::read_to_string(fixture.path("copy/extensions.cfg")).unwrap(), named);
+    let poses = run(&fixture.load("copy").cars[1].spec.exterior, &[(10.0, 0.0), (2000.0, 0.0)]);
+    let states: Vec<_> = poses.concat().iter().map(|pose| pose.state).collect();
+    assert_eq!(states, [Some(0), None, None, Some(0)]);
+}
+
+#[test]
+fn the_copy_needs_a_folder_of_its_own() {
+    let fixture = Fixture::new();
+    for out in [None, Some("train"), Some("train/new/copy"), Some("sounds/../train"), Some("")] {
+        assert!(matches!(fixture.bake(into(&fixture, out)), Err(Error::NeedsOut)), "{out:?}");
+    }
+    fixture.write("other/train.dat", "another train");
+    assert!(matches!(fixture.bake(into(&fixture, Some("other"))), Err(Error::Exists(_))));
+}
