@@ -30,9 +30,13 @@ pub(crate) fn sections<'a>(reader: &Reader<'a>) -> impl Iterator<Item = Section<
     let text = reader.text();
     let offset = move |slice: &str| slice.as_ptr().addr() - text.as_ptr().addr();
     let is_header = |line: &&str| line.starts_with('[') && line.ends_with(']');
-    let mut preamble = lines(text).map(clean).take_while(|line| !is_header(line));
-    if let Some(line) = preamble.find(|line| line.starts_with('[') || line.contains(['=', '\0'])) {
-        reader.warn(line, "this stands before the first `[Section]` line, and is ignored");
+    // A title above the first section is harmless, but a key is not, nor is a file of nothing else.
+    let has_sections = lines(text).map(clean).any(|line| is_header(&line));
+    let is_lost = |line: &&str| {
+        line.starts_with('[') || line.contains('=') || !(has_sections || line.is_empty())
+    };
+    if let Some(line) = lines(text).map(clean).take_while(|line| !is_header(line)).find(is_lost) {
+        reader.warn(line, "no `[Section]` line comes before this, so it is ignored");
     }
     let mut headers = lines(text).map(clean).filter(is_header).peekable();
     std::iter::from_fn(move || {
@@ -105,7 +109,14 @@ impl<'a> Keys<'a> {
     pub(crate) fn numbers<const N: usize>(&self, reader: &Reader, key: &str) -> Option<[f64; N]> {
         let value = self.get(key)?;
         let mut fields = value.split(',').map(trim);
-        if fields.clone().take(N).filter(|field| !field.is_empty()).count() < N {
+        if let Some(extra) = fields.clone().skip(N).find(|field| !field.is_empty()) {
+            reader.warn(
+                extra,
+                format_args!(
+                    "`{key}` takes {N} numbers, with decimal points; the rest are ignored"
+                ),
+            );
+        } else if fields.clone().filter(|field| !field.is_empty()).count() < N {
             reader
                 .warn(value, format_args!("`{key}` takes {N} numbers; a missing one counts as 0"));
         }

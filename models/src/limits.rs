@@ -30,6 +30,8 @@ pub const SIDES: usize = 4_096;
 pub const FORMULA_DEPTH: usize = 256;
 /// Bytes in a formula.
 pub const FORMULA_BYTES: usize = 1 << 16;
+/// Numbers, names and operators in all the formulas of a model after expansion.
+pub const FORMULA_TERMS: usize = 1_000_000;
 /// Cars in a train.
 pub const CARS: usize = 1_000;
 /// Lights in a scene or `lights.toml`.

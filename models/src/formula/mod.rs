@@ -87,6 +87,10 @@ impl Formula {
         self.caveat.as_deref()
     }
 
+    pub(crate) fn terms(&self) -> usize {
+        self.ops.len()
+    }
+
     /// Whether one evaluation can depend on the one before.
     pub(crate) fn has_memory(&self) -> bool {
         self.ops.iter().any(|op| matches!(op, Op::Read(Variable::Value | Variable::CurrentState)))

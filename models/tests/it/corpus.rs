@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use railod_models::{Disk, Loader, Mesh, Model};
+use railod_models::{Disk, Loader, Mesh, Model, Severity};
 use serde_json::Value;
 
 fn corpus() -> PathBuf {
@@ -66,4 +66,22 @@ fn every_model_has_its_reference_figures() {
 #[test]
 fn awkward_files_have_their_reference_figures() {
     agrees_with_reference(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
+}
+
+#[test]
+#[ignore = "needs RAILOD_CORPUS"]
+fn sound_trains_load_without_a_warning() {
+    let trains = [
+        ("c751a/alstom-metropolis-c751a", 79, &[false, false, false, true, true, true][..]),
+        ("hk-lrv-p4-NC/HKTSS MTR Light Rail Phase IV (Coupled-Set)", 383, &[false; 2]),
+        ("br-class-323/Train/bve-train-br-class-323-unrefurb", 1, &[false; 3]),
+    ];
+    for (folder, parts, reversed) in trains {
+        let loader = Loader::new(Disk);
+        let cars = loader.train(&corpus().join(folder)).unwrap().cars;
+        assert_eq!(cars[0].exterior.parts.len(), parts);
+        assert_eq!(Vec::from_iter(cars.iter().map(|car| car.reversed)), reversed);
+        let diagnostics = loader.take_diagnostics();
+        assert!(diagnostics.iter().all(|d| d.severity == Severity::Note), "{diagnostics:#?}");
+    }
 }

@@ -35,6 +35,8 @@ fn includes_are_bounded() {
     assert_eq!((chain(limits::DEPTH - 1, 1, leaf), chain(40, 2, "")), (Ok(1), Ok(0)));
     assert!(chain(limits::DEPTH, 1, leaf).unwrap_err().contains("nested includes"));
     assert!(chain(30, 2, leaf).unwrap_err().contains("parts after expansion"));
+    let busy = format!("[Object]\nStateFunction = {}1", "value+".repeat(5000));
+    assert!(chain(10, 2, &busy).unwrap_err().contains("formula terms"));
     assert!(chain(10, 2, leaf).unwrap_err().contains("triangles after expansion"));
 }
 

@@ -117,3 +117,13 @@ fn a_model_is_a_train_of_one_car_and_other_folders_are_refused() {
     assert!(loader.train("t".as_ref()).unwrap_err().message.contains("no train.dat"));
     assert!(loader.train("u/train.dat".as_ref()).unwrap_err().message.contains("first line"));
 }
+
+#[test]
+fn decimal_commas_and_lost_lines_are_named() {
+    let text = format!("Title\nLength = 3\n{EXTENSIONS}[Car2]\nLength = 19,5\nAxles = -6,5, 7,5\n");
+    let (_, diagnostics) = train(&[("t/extensions.cfg", text.as_bytes())]);
+    assert_says(
+        &diagnostics,
+        &[(2, "no `[Section]`"), (19, "read as 19"), (20, "takes 2 numbers")],
+    );
+}

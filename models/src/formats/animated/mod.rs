@@ -15,7 +15,9 @@ pub(crate) use self::parse::Container;
 use self::parse::{EMPTY_STATE, Entry, NOT_INCLUDED, is_container};
 use crate::diagnostic::{over_limit, within};
 use crate::reader::{Mention, Reader};
-use crate::{Animation, Diagnostic, Format, Loader, Mesh, Model, Part, Severity, State, limits};
+use crate::{
+    Animation, Diagnostic, Format, Formula, Loader, Mesh, Model, Part, Severity, State, limits,
+};
 
 pub(crate) fn load(loader: &Loader, path: &Path) -> Result<Model, Diagnostic> {
     let mut graph = Graph { loader, nodes: HashMap::new(), statics: Vec::new() };
@@ -26,6 +28,7 @@ pub(crate) fn load(loader: &Loader, path: &Path) -> Result<Model, Diagnostic> {
         chain: Vec::new(),
         parts: Vec::new(),
         triangles: 0,
+        terms: 0,
         repeating: HashMap::new(),
     };
     expansion.expand(&root, Vec3::ZERO)?;
@@ -134,6 +137,7 @@ struct Expansion<'a> {
     chain: Vec<PathBuf>,
     parts: Vec<Part>,
     triangles: usize,
+    terms: usize,
     /// Copies of meshes whose textures must repeat because they are shifted.
     repeating: HashMap<(PathBuf, [bool; 2]), Arc<Mesh>>,
 }
@@ -158,6 +162,14 @@ impl Expansion<'_> {
                     (states.collect::<Result<_, _>>()?, position, animation.clone())
                 }
             };
+            self.terms +=
+                animation.iter().flat_map(|a| a.formulas()).map(Formula::terms).sum::<usize>();
+            within(
+                &self.chain[0],
+                self.terms,
+                limits::FORMULA_TERMS,
+                "formula terms after expansion",
+            )?;
             self.parts.push(Part {
                 states,
                 position: origin + *position,

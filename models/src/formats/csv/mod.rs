@@ -3,6 +3,7 @@
 mod arguments;
 mod command;
 mod line;
+mod material;
 mod object;
 
 use std::collections::VecDeque;
@@ -12,14 +13,13 @@ use glam::{DVec2, DVec3, Vec3, Vec4};
 use hashbrown::HashSet;
 
 use self::arguments::Arguments;
-use self::command::{COMMANDS, Command, Scope, belongs_to_route};
+use self::command::{COMMANDS, Command, belongs_to_route};
 use self::object::Object;
 use super::{A_ROUTE, Draft};
 use crate::reader::Reader;
 use crate::source::Source;
 use crate::text::{is_blank, lenient_integer, lines};
-use crate::texture::Key;
-use crate::{Diagnostic, Format, Glow, Loader, Material, did_you_mean, limits};
+use crate::{Diagnostic, Format, Loader, did_you_mean, limits};
 
 pub(super) fn read(
     loader: &Loader,
@@ -256,61 +256,5 @@ impl<'a> Parser<'a> {
             }
         }
         self.object.face(self.indices.iter().copied(), two_sided);
-    }
-
-    /// A material command covers its whole builder, and the last one wins.
-    fn paint(&mut self, command: Command, arguments: Arguments) {
-        let earlier = self.object.earlier.len();
-        let paint = &mut self.object.current.paint;
-        let material = &mut paint.material;
-        let color = |alpha| {
-            let [r, g, b] = arguments.rgb();
-            Material::from_srgb([r, g, b, alpha]).color
-        };
-        match command {
-            Command::Color(scope) => {
-                material.color = color(arguments.alpha());
-                if scope == Scope::All {
-                    self.color_all = (earlier, material.color);
-                }
-            }
-            Command::Emissive(scope) => {
-                material.emissive = color(255).truncate();
-                if scope == Scope::All {
-                    self.emissive_all = (earlier, material.emissive);
-                }
-            }
-            Command::Blend => {
-                let modes = [("Normal", false), ("Additive", true), ("Glow", true)];
-                material.additive = arguments.word(0, &modes).unwrap_or(false);
-                let half = arguments.number(1, 0.0);
-                let exponent = arguments
-                    .word(2, &[("DivideExponent2", 2), ("DivideExponent4", 4)])
-                    .unwrap_or(4);
-                let half_distance = half.clamp(1.0, 4095.0).round_ties_even() as f32;
-                material.glow = (half > 0.0).then_some(Glow { half_distance, exponent });
-            }
-            Command::Texture => {
-                let texture =
-                    |index| self.reader.texture(arguments.text(index), arguments.text(index));
-                (paint.day, paint.night) = (texture(0), texture(1));
-            }
-            Command::Key => {
-                if !arguments.fields.is_empty() {
-                    self.last_key = arguments.rgb();
-                }
-                paint.transparency.key = Some(Key::Nearest(self.last_key));
-            }
-            Command::Wrap => {
-                let modes = [
-                    ("ClampClamp", [false, false]),
-                    ("ClampRepeat", [false, true]),
-                    ("RepeatClamp", [true, false]),
-                    ("RepeatRepeat", [true, true]),
-                ];
-                paint.repeat = arguments.word(0, &modes);
-            }
-            _ => {}
-        }
     }
 }

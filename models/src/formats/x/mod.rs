@@ -86,7 +86,8 @@ fn after_header<'a>(reader: &Reader<'a>) -> Result<&'a str, Diagnostic> {
 }
 
 fn build(reader: &Reader, root: &Block, draft: &mut Draft) -> Result<(), Diagnostic> {
-    let mut builder = Builder { reader, draft, named: HashMap::new(), numbers: 0 };
+    let mut builder =
+        Builder { reader, draft, named: HashMap::new(), paints: HashMap::new(), numbers: 0 };
     builder.collect_names(root);
     if root.children.is_empty() {
         reader.warn("", "the file has no mesh");
@@ -99,6 +100,8 @@ struct Builder<'b> {
     draft: &'b mut Draft,
     /// What a `{ name }` can refer to, by whether it is a mesh or a material.
     named: HashMap<(bool, &'b str), &'b Block<'b>>,
+    /// Each material that has been read, by its block's address.
+    paints: HashMap<*const Block<'b>, Paint>,
     /// Values read so far, which references to meshes can multiply.
     numbers: usize,
 }
@@ -198,13 +201,13 @@ impl<'b> Builder<'b> {
     }
 
     /// The mesh's materials, and each face's index of them.
-    fn materials(&self, mesh: &'b Block, faces: usize) -> (Vec<Paint>, &'b [f64]) {
+    fn materials(&mut self, mesh: &'b Block, faces: usize) -> (Vec<Paint>, &'b [f64]) {
         let Some(list) = mesh.child(Kind::MaterialList) else { return (Vec::new(), &[]) };
         let paints = list.children.iter().filter_map(|block| match block.kind {
-            Kind::Material => Some(self.paint(block)),
+            Kind::Material => Some(self.paint_once(block)),
             Kind::Reference => Some(
                 self.referent(block, Kind::Material)
-                    .map(|found| self.paint(found))
+                    .map(|found| self.paint_once(found))
                     .unwrap_or_default(),
             ),
             _ => None,
@@ -223,23 +226,25 @@ impl<'b> Builder<'b> {
         (paints, by_face)
     }
 
-    fn paint(&self, block: &Block) -> Paint {
-        let mut paint = Paint::default();
-        match block.values().floats().map(|values| values.map(|value| (255.0 * value) as u8)) {
-            Some([r, g, b, a, _power, _, _, _, glow_r, glow_g, glow_b]) => {
-                paint.material = Material::from_srgb([r, g, b, a]);
-                paint.material.emissive =
-                    Material::from_srgb([glow_r, glow_g, glow_b, 255]).color.truncate();
-            }
-            None => self.reader.warn(block.at, "a material needs 11 numbers; this one is white"),
-        }
-        if let Some(name) =
-            block.child(Kind::TextureFilename).and_then(|file| file.string.as_deref())
-        {
-            paint.day = self.reader.texture(name, trim(name));
-            // As in OpenBVE once a route is loaded.
-            paint.transparency.key = Some(Key::Exact([0; 3]));
-        }
-        paint
+    fn paint_once(&mut self, block: &'b Block<'b>) -> Paint {
+        self.paints.entry(block).or_insert_with(|| paint(self.reader, block)).clone()
     }
+}
+
+fn paint(reader: &Reader, block: &Block) -> Paint {
+    let mut paint = Paint::default();
+    match block.values().floats().map(|values| values.map(|value| (255.0 * value) as u8)) {
+        Some([r, g, b, a, _power, _, _, _, glow_r, glow_g, glow_b]) => {
+            paint.material = Material::from_srgb([r, g, b, a]);
+            paint.material.emissive =
+                Material::from_srgb([glow_r, glow_g, glow_b, 255]).color.truncate();
+        }
+        None => reader.warn(block.at, "a material needs 11 numbers; this one is white"),
+    }
+    if let Some(name) = block.child(Kind::TextureFilename).and_then(|file| file.string.as_deref()) {
+        paint.day = reader.texture(name, trim(name));
+        // As in OpenBVE once a route is loaded.
+        paint.transparency.key = Some(Key::Exact([0; 3]));
+    }
+    paint
 }

@@ -99,6 +99,11 @@ fn size(reader: &Reader, at: &str, text: &str) -> Option<f32> {
     let value = value.filter(|&value| value > 0.0 && value <= limits::COORDINATE);
     if value.is_none() {
         reader.warn(at, format_args!("`{text}` is not a length above 0, and is ignored"));
+    } else if let (Some(value), true) = (value, text.contains(',')) {
+        reader.warn(
+            at,
+            format_args!("`{text}` is read as {value}; decimals are written with a point"),
+        );
     }
     value
 }
