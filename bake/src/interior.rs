@@ -41,11 +41,17 @@ pub(crate) fn missed(kind: &CarKind) -> Vec<usize> {
         return candidates;
     }
 
-    let (mut glazed, mut owners) = (Scene::default(), Vec::new());
-    for part in 0..sorting.parts.len() {
-        exterior.add_to(&mut glazed, |index| index == part, |_| None);
-        owners.resize(glazed.triangles.len(), part);
-    }
+    let mut glazed = Scene::default();
+    exterior.add_to(&mut glazed, |_| true, |_| None);
+    let shown = exterior
+        .model
+        .parts
+        .iter()
+        .zip(exterior.poses)
+        .map(|(part, pose)| part.states.get(pose.state?)?.as_ref());
+    let counts = shown.map(|state| state.map_or(0, |state| state.mesh.triangles()));
+    let mut owners: Vec<usize> =
+        counts.enumerate().flat_map(|(part, count)| std::iter::repeat_n(part, count)).collect();
     let is_surface = |(triangle, _): &(railod_standin::Triangle, usize)| {
         !glazed.materials[triangle.material].is_glow()
     };

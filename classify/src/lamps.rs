@@ -15,7 +15,7 @@ const LARGEST_GLOW: f32 = 1.0;
 /// The same on a car's side, where doors have small lit windows.
 const LARGEST_ON_FLANK: f32 = 0.3;
 /// Clusters with middles this close are one lamp: a lens and its glow, or the diodes of one unit.
-const SAME_LAMP: f32 = 0.12;
+const SAME_LAMP: f32 = 0.16;
 /// A state with more lamps than this is a lit sign or a matrix of diodes, and only the largest count.
 const MOST_IN_STATE: usize = 32;
 

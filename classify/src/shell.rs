@@ -122,8 +122,10 @@ impl Shell {
 
     /// The share of a lit triangle that shines out of one side, bare or through a lens.
     pub(crate) fn shining_share(&self, triangle: &Triangle, side: Side) -> f32 {
-        // Emissive handrails run close behind side windows.
-        let lens = if side.is_end() { LAMP_RECESS } else { SKIN };
+        // Emissive handrails run close behind windows too, but are not flat toward an end.
+        let is_square_on =
+            triangle.area_vector().normalize_or_zero().dot(side.outward()).abs() > 0.85;
+        let lens = if side.is_end() && is_square_on { LAMP_RECESS } else { SKIN };
         let recess = |finish| if finish == Finish::Solid { SKIN } else { lens };
         triangle.share(|point| self.is_near_surface(side, point, recess))
     }

@@ -16,7 +16,7 @@ pub struct Lamp {
 /// A car to make a stand-in for. Its length lies along Z.
 #[derive(Clone, Copy, Debug)]
 pub struct Car<'a> {
-    /// Everything that the stand-in replaces, bogies included. Glows are ignored.
+    /// Everything that the stand-in replaces, bogies included. Additive faces are ignored.
     pub scene: &'a Scene<'a>,
     /// The left, bottom, rear corner of the body.
     pub min: Vec3,

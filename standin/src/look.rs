@@ -5,7 +5,7 @@ use core::ops::{Add, AddAssign, Mul};
 use glam::{Vec3, Vec3A};
 
 use crate::raster::render_only;
-use crate::{Camera, Fragment, Frame, Scene};
+use crate::{Camera, Fragment, Frame, Material, Scene};
 
 /// Linear colours, or a weighted sum of them.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,10 +19,11 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    /// Draws a car without its glows, under a light that depends on the normal.
+    /// Draws the wanted materials of a car, under a light that depends on the normal.
     pub(crate) fn render(
         scene: &Scene<'_>,
         camera: &Camera,
+        wanted: fn(&Material<'_>) -> bool,
         light: impl Fn(Vec3) -> Vec3,
     ) -> Frame<Self> {
         let shade = |fragment: &Fragment<'_>| {
@@ -35,7 +36,7 @@ impl Look {
             };
             Self { color: sound(color, 0.0), glow: sound(glow, 0.0), normal: sound(normal, -4.0) }
         };
-        render_only(scene, camera, |material| !material.is_glow(), shade)
+        render_only(scene, camera, wanted, shade)
     }
 }
 

@@ -84,7 +84,10 @@ impl Relief {
                 Lens::Orthographic(cell.recip()),
                 size,
             );
-            (camera, Look::render(car.scene, &camera, |_| Vec3::ONE))
+            (
+                camera,
+                Look::render(car.scene, &camera, |material| !material.is_glow(), |_| Vec3::ONE),
+            )
         });
         Some(Self { min, max, cell, counts, body, views })
     }

@@ -7,7 +7,7 @@ use core::ops::Range;
 use glam::Vec3;
 
 use super::hull::Hull;
-use super::layout::Layout;
+use super::layout::{Layout, Role};
 use crate::gear::gear;
 use crate::relief::Relief;
 use crate::series::quantile;
@@ -28,8 +28,8 @@ pub(super) fn add_gear(layout: &mut Layout, relief: &Relief, floor: usize) {
         // They reach into the hull, so that no light shows between.
         let [left, front, right, back, ..] =
             layout.quads.add_box(gear.min, gear.max + Vec3::Y * 0.05);
-        [left, right].into_iter().for_each(|flank| layout.add_card(flank, 1.0));
-        [front, back].into_iter().for_each(|end| layout.add_card(end, 0.6));
+        [left, right].into_iter().for_each(|flank| layout.add_card(flank, Role::Gear, 1.0));
+        [front, back].into_iter().for_each(|end| layout.add_card(end, Role::Gear, 0.6));
     }
 }
 
@@ -83,7 +83,7 @@ fn add_fitting(
     let along =
         [(high, back), (high, front), (low, front), (low, back)].map(|(y, z)| Vec3::new(x, y, z));
     let along = layout.quads.add(along);
-    layout.add_card(along, 1.0);
+    layout.add_card(along, Role::Fitting, 1.0);
 
     let left = cells.iter().map(|cell| cell.2.0).reduce(f32::min)?;
     let right = cells.iter().map(|cell| cell.2.1).reduce(f32::max)?;
@@ -93,6 +93,6 @@ fn add_fitting(
         let across = [(right, high), (left, high), (left, low), (right, low)]
             .map(|(x, y)| Vec3::new(x, y, z));
         let across = layout.quads.add(across);
-        layout.add_card(across, 1.0);
+        layout.add_card(across, Role::Fitting, 1.0);
     })
 }

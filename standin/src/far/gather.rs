@@ -5,9 +5,10 @@ use core::f32::consts::TAU;
 
 use glam::Vec3;
 
+use super::layout::Role;
 use crate::look::Look;
 use crate::relief::Relief;
-use crate::{Camera, Lens, Scene};
+use crate::{Blend, Camera, Lens, Scene};
 
 /// Rings of views: the elevation in degrees, how many, and how often a train is seen from there.
 const RINGS: [(f32, usize, f32); 5] =
@@ -17,6 +18,9 @@ const HIDING: f32 = 0.4;
 /// A card stands for the surfaces up to this far behind it.
 const CARD_DEPTH: f32 = 0.6;
 
+/// A fitting's card stands for the surfaces up to this far on either side.
+const FITTING_DEPTH: f32 = 1.0;
+
 /// A point on the far model, and the sums of what was seen there.
 pub(super) struct Texel {
     /// Its index in the texture.
@@ -25,7 +29,7 @@ pub(super) struct Texel {
     pub(super) face: (usize, [f32; 4]),
     pub(super) position: Vec3,
     pub(super) normal: Vec3,
-    pub(super) on_card: bool,
+    pub(super) role: Role,
     pub(super) seen: Seen,
 }
 
@@ -80,25 +84,36 @@ pub(super) fn gather(scene: &Scene<'_>, relief: &Relief, light: &EvenLight, texe
         let lens = Lens::Orthographic(relief.cell.recip());
         let camera = Camera::new(relief.min.midpoint(relief.max), -toward, lens, [2048; 2])
             .cropped(relief.min, relief.max, 1);
-        let frame = Look::render(scene, &camera, |normal| light.on(normal));
+        // A glow that is not additive is often a tint that darkens the windows from afar.
+        let frame = Look::render(
+            scene,
+            &camera,
+            |material| material.blend != Blend::Additive,
+            |normal| light.on(normal),
+        );
         for texel in texels.iter_mut() {
             let cosine = texel.normal.dot(toward);
             // A card's back is mostly seen through other things.
-            let cosine = if texel.on_card && cosine < 0.0 { -0.3 * cosine } else { cosine };
-            if cosine <= 0.02 {
+            let facing = if texel.role.is_card() && cosine < 0.0 { -0.3 * cosine } else { cosine };
+            if facing <= 0.02 {
                 continue;
             }
             let at = camera.project(texel.position);
             let Some(pixel) = camera.pixel(at) else { continue };
             let (behind, coverage, seen) =
                 (frame.depth[pixel] - at.z, frame.coverage[pixel], &mut texel.seen);
-            let weight = often * cosine * cosine;
+            let weight = often * facing * facing;
             let is_hidden = behind < -HIDING;
-            let is_beyond = texel.on_card && behind > CARD_DEPTH;
+            let is_beyond = texel.role.is_card() && behind > CARD_DEPTH;
             let trust = weight * if is_hidden || is_beyond { 0.02 } else { 1.0 };
             seen.sum += frame.values[pixel] * trust;
             seen.weight += coverage * trust;
-            seen.solidity += trust * coverage - weight * (1.0 - coverage);
+            seen.solidity += match texel.role {
+                // Thin bars move between views and would be outvoted, so only the views square on count.
+                Role::Fitting if cosine.abs() > 0.995 && behind.abs() < FITTING_DEPTH => coverage,
+                Role::Fitting => 0.0,
+                _ => trust * coverage - weight * (1.0 - coverage),
+            };
         }
     }
 }

@@ -8,12 +8,25 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::hull::Hull;
 use crate::quads::{Quad, Quads, turned};
 
+/// What a face stands for. All but the hull are cards, which are drawn from both sides and have holes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Hull,
+    Gear,
+    Fitting,
+}
+
+impl Role {
+    pub(super) fn is_card(self) -> bool {
+        self != Self::Hull
+    }
+}
+
 /// A patch of faces that lie together in the texture.
 pub(super) struct Chart {
     /// Each face, with its corners' places in the patch, in metres from its top left.
     pub(super) faces: Vec<(Quad, [Vec2; 4])>,
-    /// A card is drawn from both sides, and has holes. The rest is hull.
-    pub(super) is_card: bool,
+    pub(super) role: Role,
 }
 
 impl Chart {
@@ -71,7 +84,7 @@ impl Layout {
         let faces = (0..rings.len() - 1)
             .flat_map(|ring| (0..sides).map(move |side| face(ring, side)))
             .collect();
-        self.charts.push(Chart { faces, is_card: false });
+        self.charts.push(Chart { faces, role: Role::Hull });
 
         // An end is a ladder of rungs, from the floor's two corners up to the roof's.
         let rungs = |ring: usize| {
@@ -89,16 +102,14 @@ impl Layout {
         let origin = quads.iter().flat_map(|&quad| places(quad)).fold(Vec2::MAX, Vec2::min);
         let faces =
             quads.iter().map(|&quad| (quad, places(quad).map(|place| place - origin))).collect();
-        self.charts.push(Chart { faces, is_card: false });
+        self.charts.push(Chart { faces, role: Role::Hull });
     }
 
     /// Adds a rectangle, with `detail` times the usual texels to a metre.
-    pub(super) fn add_card(&mut self, quad: Quad, detail: f32) {
+    pub(super) fn add_card(&mut self, quad: Quad, role: Role, detail: f32) {
         let [a, b, _, d] = self.quads.corners(quad);
         let (wide, tall) = (Vec2::X * a.distance(b) * detail, Vec2::Y * a.distance(d) * detail);
-        self.charts.push(Chart {
-            faces: vec![(quad, [Vec2::ZERO, wide, wide + tall, tall])],
-            is_card: true,
-        });
+        self.charts
+            .push(Chart { faces: vec![(quad, [Vec2::ZERO, wide, wide + tall, tall])], role });
     }
 }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::gather::{EvenLight, Seen, Texel};
-use super::layout::Layout;
+use super::layout::{Layout, Role};
 use crate::look::{Look, brightness};
 use crate::quads::{halves, triangles};
 use crate::raster::Scan;
@@ -23,7 +23,7 @@ const PANE_OFFSET: f32 = 0.015;
 
 struct Face {
     corners: [Vertex; 4],
-    is_card: bool,
+    role: Role,
 }
 
 /// The far model's faces, placed on the sheet.
@@ -34,7 +34,7 @@ pub(super) struct Canvas {
 
 /// Whether a texel owes enough to emission that it should shine in the dark.
 fn is_lit(look: &Look) -> bool {
-    brightness(look.glow) > (0.3 * brightness(look.color)).max(0.02)
+    brightness(look.glow) > (0.2 * brightness(look.color)).max(0.012)
 }
 
 impl Canvas {
@@ -52,7 +52,7 @@ impl Canvas {
                     normal,
                     uv: origin + places[index] * scale,
                 };
-                Face { corners: [0, 1, 2, 3].map(corner), is_card: chart.is_card }
+                Face { corners: [0, 1, 2, 3].map(corner), role: chart.role }
             }));
         }
         Some(Self { faces, cells })
@@ -61,7 +61,7 @@ impl Canvas {
     /// Every texel whose middle lies on a face.
     pub(super) fn texels(&self) -> Vec<Texel> {
         let mut texels = Vec::new();
-        for (number, Face { corners, is_card }) in self.faces.iter().enumerate() {
+        for (number, Face { corners, role }) in self.faces.iter().enumerate() {
             for half in halves([0, 1, 2, 3]) {
                 let on_sheet = half.map(|corner: usize| corners[corner].uv.as_dvec2().extend(1.0));
                 let Some(scan) = Scan::new(on_sheet, true, SHEET) else { continue };
@@ -79,7 +79,7 @@ impl Canvas {
                             .map(|(corner, weight)| corner.position * weight)
                             .sum(),
                         normal: corners[0].normal,
-                        on_card: *is_card,
+                        role: *role,
                         seen: Seen::default(),
                     });
                 }
@@ -91,7 +91,7 @@ impl Canvas {
     /// Gives each corner the mean normal of the real surface near it, so that the sun falls on both alike.
     fn fit_normals(&mut self, texels: &[Texel]) {
         let mut sums = vec![[Vec3A::ZERO; 4]; self.faces.len()];
-        for texel in texels.iter().filter(|texel| !texel.on_card || texel.seen.is_solid()) {
+        for texel in texels.iter().filter(|texel| !texel.role.is_card() || texel.seen.is_solid()) {
             let Some(look) = texel.seen.look() else { continue };
             let (face, weights) = texel.face;
             sums[face]
@@ -145,9 +145,9 @@ impl Canvas {
     /// The hull's faces with the most lit texels, up to `most` of them.
     fn lit_faces(&self, texels: &[Texel], most: usize) -> Vec<usize> {
         let mut counts = vec![0; self.faces.len()];
-        let lit = texels
-            .iter()
-            .filter(|texel| !texel.on_card && texel.seen.look().is_some_and(|look| is_lit(&look)));
+        let lit = texels.iter().filter(|texel| {
+            !texel.role.is_card() && texel.seen.look().is_some_and(|look| is_lit(&look))
+        });
         lit.for_each(|texel| counts[texel.face.0] += 1);
         let mut faces: Vec<usize> = (0..counts.len()).filter(|&face| counts[face] >= 30).collect();
         faces.sort_by_key(|&face| core::cmp::Reverse(counts[face]));
@@ -163,7 +163,7 @@ impl Canvas {
         most_triangles: usize,
     ) -> Option<Scene<'static>> {
         self.fit_normals(texels);
-        let mut shows: Vec<bool> = self.faces.iter().map(|face| !face.is_card).collect();
+        let mut shows: Vec<bool> = self.faces.iter().map(|face| !face.role.is_card()).collect();
         texels
             .iter()
             .filter(|texel| texel.seen.is_solid())
@@ -175,7 +175,7 @@ impl Canvas {
 
         let looks = || texels.iter().map(|texel| (texel, texel.seen.look()));
         let mut colors = self.sheet(looks().filter_map(|(texel, look)| {
-            let is_solid = !texel.on_card || texel.seen.is_solid();
+            let is_solid = !texel.role.is_card() || texel.seen.is_solid();
             let color = look.map(|look| Vec3::from(look.color) / light.on(self.normal_at(texel)));
             // The holes of a card are painted even where nothing was seen.
             Some((
@@ -213,10 +213,10 @@ impl Canvas {
             }))
         };
         let mut scene = Scene::default();
-        scene.add(material.clone(), shown().filter(|face| !face.is_card).flat_map(placed));
+        scene.add(material.clone(), shown().filter(|face| !face.role.is_card()).flat_map(placed));
         scene.add(
             Material { two_sided: true, ..material.clone() },
-            shown().filter(|face| face.is_card).flat_map(placed),
+            shown().filter(|face| face.role.is_card()).flat_map(placed),
         );
         scene.add(Material { emissive, ..material }, panes.iter().flat_map(pane));
         Some(scene)

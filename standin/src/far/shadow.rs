@@ -32,6 +32,7 @@ pub(super) fn add(model: &mut Scene<'_>, shadow: &Scene<'_>, car: &Car<'_>) -> O
     let frame = Look::render(
         shadow,
         &Camera::new(middle, Vec3::NEG_Y, Lens::Orthographic(scale), SIZE),
+        |_| true,
         |_| Vec3::ONE,
     );
 

@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use glam::{Vec3, vec3};
-use railod_standin::{FAR_TRIANGLES, Lamp, Scene, far_model};
+use glam::{Vec3, vec3, vec4};
+use railod_standin::{FAR_TRIANGLES, Lamp, Material, Scene, far_model};
 
 use crate::cars::*;
 
@@ -76,4 +76,18 @@ fn a_sloping_nose_is_followed_and_an_unlit_car_stays_dark() {
         assert!((depth(&far) - depth(&wedge())).abs() < 0.1, "at {y}");
     }
     assert!(far.materials.iter().all(|material| material.emissive == Vec3::ZERO));
+}
+
+#[test]
+fn a_shadow_on_the_ground_becomes_one_clear_sheet() {
+    let mut scene = wedge();
+    scene.add_box(
+        Material::plain(vec4(0.0, 0.0, 0.0, 0.4)),
+        vec3(-1.8, 0.01, -9.0),
+        vec3(1.8, 0.01, 9.0),
+    );
+    let far = far_model(&car(&scene, &[]), |_| Vec3::ONE);
+    let sheet = Scene { triangles: far.triangles[far.triangles.len() - 2..].into(), ..far.clone() };
+    assert!((sheet.materials[sheet.triangles[0].material].color.w - 0.4).abs() < 0.02);
+    assert!(sheet.bounds().is_some_and(|(_, max)| max.abs_diff_eq(vec3(1.8, 0.01, 9.0), 0.1)));
 }

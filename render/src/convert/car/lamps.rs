@@ -171,8 +171,9 @@ impl Shining {
                 [a, b, c, (a + b + c) / 3.0].map(|position| (position, facing))
             })
         });
-        let outside =
-            self.found.iter().filter(|lamp| sorting.parts[lamp.part].hidden_from() != Some(1));
+        let outside = self.found.iter().filter(|lamp| {
+            lamp.radius >= 1.5 * SMALLEST && sorting.parts[lamp.part].hidden_from() != Some(1)
+        });
         // The states of a destination sign all lie in one place.
         let mut places = BTreeSet::new();
         let rounded =
@@ -183,5 +184,61 @@ impl Shining {
             })
             .map(|(position, facing)| railod_standin::Lamp { position, facing })
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use glam::{Affine3A, Vec2};
+    use railod_models::{Model, Pose, Surface, Texture};
+
+    use super::*;
+
+    /// The lamps on an emissive square, 1.6 m wide, that faces -Z and is clear but for two red spots.
+    fn spots(emissive: f32) -> Vec<LampSpot> {
+        let is_spot = |x, y| (7..9).contains(&y) && [2, 3, 12, 13].contains(&x);
+        let pixels = (0..256)
+            .map(|index| [255, 0, 0, if is_spot(index % 16, index / 16) { 255 } else { 0 }]);
+        let day = Some(Arc::new(Texture::new(16, 16, pixels.collect())));
+        let material = Material { emissive: Vec3::splat(emissive), day, ..Material::default() };
+        let corner = |uv: Vec2| Vertex {
+            position: Vec3::new(uv.x - 0.5, 0.5 - uv.y, 0.0) * 1.6,
+            normal: Vec3::NEG_Z,
+            uv,
+        };
+        let vertices = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner).into();
+        let surfaces = vec![Surface { material, triangles: vec![[0, 1, 2], [0, 2, 3]], faces: 1 }];
+        let model = Model::from_mesh("lamps", Mesh { vertices, surfaces });
+        let turned = Affine3A::from_translation(Vec3::Z * 9.0)
+            * Affine3A::from_rotation_y(std::f32::consts::PI);
+        lamp_spots(&Placed {
+            model: &model,
+            poses: &[Pose::rest(&model.parts[0])],
+            transform: turned,
+        })
+    }
+
+    #[test]
+    fn lamps_painted_on_one_sheet_are_found_apart_in_its_own_space() {
+        let spots = spots(1.0);
+        assert_eq!(spots.len(), 2);
+        for spot in spots {
+            assert!(
+                spot.centre.abs().abs_diff_eq(Vec3::X * 0.5, 0.03)
+                    && spot.facing.abs_diff_eq(Vec3::NEG_Z, 1e-3),
+                "{spot:?}"
+            );
+            assert!(
+                spot.color.abs_diff_eq(Vec3::X, 1e-3) && (spot.radius - 0.11).abs() < 0.02,
+                "{spot:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_faintly_emissive_lens_is_not_a_lamp() {
+        assert_eq!(spots(0.05), []);
     }
 }

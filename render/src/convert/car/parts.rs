@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use railod_classify::{Finish, Part, State, Triangle};
 use railod_models::{Alpha, Material, Mesh, Pose, Vertex};
 
@@ -60,7 +60,7 @@ pub(super) fn of(placed: &Placed, faces: fn(&Mesh) -> Vec<Face<'_>>) -> Vec<Part
             corners: corners.map(|corner| transform.transform_point3(corner.position)),
             two_sided: material.two_sided,
             finish: finish(material, corners.map(|corner| corner.uv)),
-            lit: material.is_lit(),
+            lit: material.is_lit() && !is_tint(material),
         };
         let state = |mesh: &Mesh| State {
             triangles: faces(mesh).into_iter().map(triangle).collect(),
@@ -78,10 +78,18 @@ pub(super) fn of(placed: &Placed, faces: fn(&Mesh) -> Vec<Face<'_>>) -> Vec<Part
     placed.model.parts.iter().zip(placed.poses).map(convert).collect()
 }
 
+/// Authors use a glow that gives no light to tint a window for all but those who stand right at it.
+fn is_tint(material: &Material) -> bool {
+    let is_near = material.glow.is_some_and(|glow| glow.half_distance <= 20.0);
+    is_near && !material.additive && material.emissive == Vec3::ZERO
+}
+
 /// One texture often holds both panels and windows, so each triangle is judged by its own texels.
 fn finish(material: &Material, uvs: [Vec2; 3]) -> Finish {
     const SIDE: u32 = 4;
-    if material.additive || material.glow.is_some() {
+    if is_tint(material) {
+        return Finish::Glass;
+    } else if material.additive || material.glow.is_some() {
         return Finish::Glow;
     } else if material.color.w < 1.0 {
         return Finish::Glass;
