@@ -109,3 +109,16 @@ pub(crate) fn color(text: &str) -> Result<Vec3, &'static str> {
         value.ok_or("expected six hexadecimal digits, such as 9fb6d6")?.to_be_bytes();
     Ok(Vec3::from(rgb.map(srgb_to_linear)))
 }
+
+/// Refuses another extension, which would mislabel the file, or replace a model by a slip of the hand.
+pub(crate) fn file_ending_in(
+    extensions: &'static [&str],
+) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| {
+        let path = PathBuf::from(text);
+        let fits = path
+            .extension()
+            .is_none_or(|given| extensions.iter().any(|&known| given.eq_ignore_ascii_case(known)));
+        fits.then_some(path).ok_or_else(|| format!("the name should end in .{}", extensions[0]))
+    }
+}

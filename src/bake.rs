@@ -1,7 +1,163 @@
-#[derive(clap::Args)]
-pub(crate) struct Bake {}
+//! `railod bake`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum};
+use railod_bake::{BakeOptions, Baked, BakedKind, Row, Simulator};
+use railod_tiers::Preset;
+use serde::Serialize;
+
+use crate::args::{TrainArgs, number};
+use crate::check::level_name;
+use crate::console::{BadUsage, Console, plain, shown};
+use crate::progress::Progress;
+use crate::table::{Table, counted, grouped};
+
+#[derive(Args)]
+pub(crate) struct Bake {
+    /// A train folder, or a model
+    train: PathBuf,
+    /// Write here, and not into the train folder
+    #[arg(long, value_name = "DIR", required_if_eq("simulator", "openbve"))]
+    out: Option<PathBuf>,
+    /// Replace lod.cfg and earlier baked files. Your models and [Parts] are always kept
+    #[arg(long)]
+    force: bool,
+    /// Start each level where its error falls under this
+    #[arg(long, value_name = "E", default_value_t = BakeOptions::default().max_error, value_parser = number(0.001..=1.0))]
+    max_error: f32,
+    /// Who will read the result
+    #[arg(long = "for", value_name = "SIMULATOR", ignore_case = true, default_value = "obnd")]
+    simulator: Reader,
+    #[command(flatten)]
+    load: TrainArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Reader {
+    /// Models and a lod.cfg
+    Obnd,
+    /// A copy of the train that switches on cameraDistance
+    Openbve,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    kinds: Vec<Kind>,
+    interior: Vec<String>,
+    files: Vec<String>,
+    #[serde(skip)]
+    folder: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Kind {
+    cars: Vec<usize>,
+    before: Vec<Level>,
+    after: Vec<Level>,
+    left_alone: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Level {
+    from: f32,
+    kind: &'static str,
+    model: Option<String>,
+    triangles: u64,
+    error: f32,
+    #[serde(skip)]
+    name: &'static str,
+}
+
 impl Bake {
-    pub(crate) fn run(self, _: &crate::console::Console) -> anyhow::Result<()> {
-        anyhow::bail!("not yet")
+    pub(crate) fn run(mut self, console: &Console) -> Result<()> {
+        if self.load.preset == Some(Preset::Off) {
+            bail!(BadUsage("baking needs level of detail: use any preset but off".into()));
+        }
+        // What a player has chosen for playing should not change what an author bakes.
+        self.load.preset.get_or_insert(Preset::Balanced);
+        let (depot, stock) = self.load.train(&self.train, console)?;
+        console.report(&depot.loader().take_diagnostics());
+
+        let options = BakeOptions {
+            out: self.out.clone(),
+            force: self.force,
+            max_error: self.max_error,
+            simulator: match self.simulator {
+                Reader::Obnd => Simulator::Obnd,
+                Reader::Openbve => Simulator::OpenBve,
+            },
+            encoding: self.load.read.encoding(),
+        };
+        let progress = Progress::of_steps();
+        let baked = railod_bake::bake(&stock, &options, &|step| {
+            progress.step(step.done, step.total, &step.doing)
+        });
+        drop(progress);
+        let summary = Summary::new(baked?, self.out.unwrap_or_else(|| stock.folder.clone()));
+        console.result(&summary, || &summary)
+    }
+}
+
+impl Summary {
+    fn new(Baked { kinds, interior, files }: Baked, folder: PathBuf) -> Self {
+        let levels = |rows: Vec<Row>| {
+            let level = |Row { kind, model, from, triangles, error }| Level {
+                from,
+                kind: kind.name(),
+                model,
+                triangles,
+                error,
+                name: level_name(kind),
+            };
+            rows.into_iter().map(level).collect()
+        };
+        let kinds = kinds.into_iter().map(|BakedKind { cars, before, after }| Kind {
+            cars,
+            before: levels(before),
+            left_alone: after.as_ref().err().map(ToString::to_string),
+            after: levels(after.unwrap_or_default()),
+        });
+        let files = files.iter().map(|file| file.to_string_lossy().into_owned()).collect();
+        Self { kinds: kinds.collect(), interior, files, folder }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for Kind { cars, before, after, left_alone } in &self.kinds {
+            let mut table = Table::new(["", ">from", "shows", ">triangles", ">error"]);
+            for (when, levels) in [("before", before), ("baked", after)] {
+                for (row, level) in levels.iter().enumerate() {
+                    let name = level.model.as_ref().map_or(level.name.into(), plain);
+                    let (from, error) =
+                        (format!("{:.0} m", level.from), format!("{:.3}", level.error));
+                    table.row([
+                        &if row == 0 { when } else { "" },
+                        &from,
+                        &name,
+                        &grouped(level.triangles),
+                        &error,
+                    ]);
+                }
+            }
+            let numbers: Vec<_> = cars.iter().map(ToString::to_string).collect();
+            write!(
+                f,
+                "Car{} {}\n{table}",
+                if cars.len() > 1 { "s" } else { "" },
+                numbers.join(", ")
+            )?;
+            left_alone.iter().try_for_each(|why| writeln!(f, "  Left alone: {why}."))?;
+            writeln!(f)?;
+        }
+        if !self.interior.is_empty() {
+            writeln!(f, "Added {} to [Parts] as interior.", counted(self.interior.len(), "file"))?;
+        }
+        let folder =
+            if self.folder.as_os_str().is_empty() { ".".into() } else { shown(&self.folder) };
+        writeln!(f, "Wrote {} in {folder}.", counted(self.files.len(), "file"))
     }
 }

@@ -2,42 +2,24 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use indicatif::{ProgressBar, ProgressStyle};
 use railod_models::{Disk, Files, Loader};
 use railod_render::{Depot, Options, Stock, TrainOptions, Vehicle, cfg_diagnostic};
 use railod_tiers::Preset;
 
 use crate::args::{ReadArgs, TrainArgs};
 use crate::console::{Console, shown};
-
-/// A load that is over sooner than this shows no progress.
-const PATIENCE: Duration = Duration::from_millis(400);
-
-/// Shows the files that are being read, until it is dropped.
-pub(crate) struct Progress(ProgressBar);
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
-    }
-}
+use crate::progress::Progress;
 
 impl ReadArgs {
+    pub(crate) fn encoding(&self) -> &'static encoding_rs::Encoding {
+        self.encoding.unwrap_or(encoding_rs::UTF_8)
+    }
+
     pub(crate) fn loader(&self, files: impl Files + 'static) -> (Loader, Progress) {
-        let style = ProgressStyle::with_template("{spinner} {human_pos} files read  {wide_msg}");
-        let bar = ProgressBar::new_spinner()
-            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-        let (shared, start) = (bar.clone(), Instant::now());
-        let loader = Loader::new(files).with_progress(move |count, path| {
-            if start.elapsed() > PATIENCE && !shared.is_finished() {
-                shared.set_position(count as u64);
-                shared.set_message(shown(path.file_name().map_or(path, Path::new)));
-            }
-        });
-        (loader.with_encoding(self.encoding.unwrap_or(encoding_rs::UTF_8)), Progress(bar))
+        let (progress, on_read) = Progress::of_files();
+        (Loader::new(files).with_encoding(self.encoding()).with_progress(on_read), progress)
     }
 }
 

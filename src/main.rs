@@ -10,6 +10,7 @@ mod demo;
 mod info;
 mod lights;
 mod load;
+mod progress;
 mod render;
 mod samples;
 mod stage;
@@ -71,6 +72,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    quieten_mesa();
     let cli = Cli::parse();
     let console = Console::new(cli.json);
     let outcome = match cli.command {
@@ -92,4 +94,16 @@ fn main() -> ExitCode {
         }
     };
     console.finish(outcome, cli.deny_warnings)
+}
+
+/// With no desktop, Mesa's device-selection layer looks for Wayland and prints an error that means nothing.
+#[expect(unsafe_code)]
+fn quieten_mesa() {
+    let unset = |name| std::env::var_os(name).is_none();
+    if cfg!(target_os = "linux")
+        && ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"].into_iter().all(unset)
+    {
+        // SAFETY: this runs first in `main`, so no other thread can be reading the environment.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
 }

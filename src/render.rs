@@ -9,6 +9,7 @@ use image::codecs::png::PngEncoder;
 use railod_render::{DrawList, Gpu, Picture, Renderer, write_whole};
 use serde::Serialize;
 
+use crate::args::file_ending_in;
 use crate::console::{Console, shown};
 use crate::stage::{Stage, StageArgs};
 use crate::table::{counted, megabytes};
@@ -18,7 +19,7 @@ pub(crate) struct Render {
     /// A train folder, a model or a scene file
     target: PathBuf,
     /// Where to write the picture
-    #[arg(long, value_name = "FILE.png", value_parser = png_name)]
+    #[arg(long, value_name = "FILE.png", value_parser = file_ending_in(&["png"]))]
     out: PathBuf,
     #[command(flatten)]
     stage: StageArgs,
@@ -80,13 +81,6 @@ impl Render {
             )
         })
     }
-}
-
-/// Refuses another extension, which would mislabel the picture or replace a model with it.
-fn png_name(text: &str) -> Result<PathBuf, &'static str> {
-    let path = PathBuf::from(text);
-    let fits = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    fits.then_some(path).ok_or("the picture is a PNG, so its name should end in .png")
 }
 
 pub(crate) fn save(picture: &Picture, path: &Path) -> Result<()> {

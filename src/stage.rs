@@ -55,6 +55,7 @@ pub(crate) struct Stage {
     pub(crate) world: World,
     pub(crate) camera: Camera,
     /// How far ahead of the camera the subject is.
+    #[cfg_attr(not(feature = "view"), expect(dead_code))]
     pub(crate) distance: f32,
 }
 

@@ -1,6 +1,10 @@
 //! `railod check`.
 
 mod findings;
+#[cfg(feature = "bake")]
+mod measure;
+#[cfg(feature = "bake")]
+mod report;
 mod text;
 
 use std::path::PathBuf;
@@ -8,7 +12,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 
-pub(crate) use self::findings::{Findings, reason};
+pub(crate) use self::findings::Findings;
+#[cfg(feature = "view")]
+pub(crate) use self::findings::reason;
 pub(crate) use self::text::{level_name, text};
 use crate::args::TrainArgs;
 use crate::console::Console;
@@ -20,6 +26,9 @@ pub(crate) struct Check {
     /// List every part with its class and the reason for it
     #[arg(long)]
     parts: bool,
+    #[cfg(feature = "bake")]
+    #[command(flatten)]
+    measure: measure::MeasureArgs,
     #[command(flatten)]
     load: TrainArgs,
 }
@@ -34,6 +43,8 @@ impl Check {
             console.print(console.rendered(&diagnostics))?
         }
         let findings = Findings::new(&stock, depot.options(), &diagnostics);
+        #[cfg(feature = "bake")]
+        let findings = self.measure.run(findings, &stock, &self.train)?;
         console.result(&findings, || text(&findings, self.parts))
     }
 }

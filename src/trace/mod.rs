@@ -43,11 +43,7 @@ impl Trace {
         let (depot, stock) = self.load.train(&self.train, console)?;
         console.report(&depot.loader().take_diagnostics());
         let ladder = &car(&stock, self.car)?.kind.ladder;
-        let samples = path::read(
-            depot.loader(),
-            &self.path,
-            self.load.read.encoding.unwrap_or(encoding_rs::UTF_8),
-        )?;
+        let samples = path::read(depot.loader(), &self.path, self.load.read.encoding())?;
 
         if !console.json {
             console.print("     time   distance  level           animated\n")?;

@@ -1,7 +1,102 @@
-#[derive(clap::Args)]
-pub(crate) struct View {}
+//! `railod view`.
+
+mod controls;
+mod orbit;
+mod panel;
+mod ruler;
+mod screen;
+mod subject;
+mod viewer;
+mod watch;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use clap::Args;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::{Window, WindowId};
+
+use self::screen::Screen;
+use self::subject::Subject;
+use self::viewer::Viewer;
+use crate::console::{Console, shown};
+use crate::stage::StageArgs;
+
+#[derive(Args)]
+pub(crate) struct View {
+    /// A train folder, a model or a scene file [default: the built-in sample]
+    target: Option<PathBuf>,
+    #[command(flatten)]
+    stage: StageArgs,
+}
+
+struct App {
+    title: String,
+    viewer: Viewer,
+    screen: Option<Screen>,
+    outcome: Result<()>,
+}
+
 impl View {
-    pub(crate) fn run(self, _: &crate::console::Console) -> anyhow::Result<()> {
-        anyhow::bail!("not yet")
+    pub(crate) fn run(self, console: &Console) -> Result<()> {
+        let title = self
+            .target
+            .as_deref()
+            .map_or("railod".into(), |target| format!("railod: {}", shown(target)));
+        let viewer = Viewer::new(Subject::open(self.target, self.stage, console)?);
+        let events = EventLoop::new().map_err(|_| {
+            anyhow!("no window can be opened here: run it on a desktop, or use `railod render`")
+        })?;
+        let mut app = App { title, viewer, screen: None, outcome: Ok(()) };
+        events.run_app(&mut app)?;
+        app.outcome
+    }
+}
+
+impl App {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let size = self.viewer.subject.args.size;
+        let attributes = Window::default_attributes()
+            .with_title(&self.title)
+            .with_inner_size(winit::dpi::LogicalSize::new(size.x, size.y));
+        let window = events.create_window(attributes).context("cannot open a window")?;
+        self.screen = Some(Screen::new(Arc::new(window), events.owned_display_handle())?);
+        Ok(())
+    }
+
+    fn stop_on_error(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
+        if outcome.is_err() {
+            self.outcome = outcome;
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            let opened = self.open(events);
+            self.stop_on_error(events, opened);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(screen) = &mut self.screen else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested if !events.exiting() => {
+                let drawn = screen.redraw(&mut self.viewer);
+                self.stop_on_error(events, drawn);
+            }
+            other => screen.handle(&other),
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface has to go before the connection to the display does.
+        self.screen = None;
     }
 }

@@ -39,6 +39,7 @@ pub struct Gpu {
     /// The device's queue.
     pub queue: wgpu::Queue,
     first_error: Arc<OnceLock<GpuError>>,
+    loss: Arc<OnceLock<GpuError>>,
 }
 
 impl Gpu {
@@ -82,13 +83,14 @@ impl Gpu {
                 ),
             });
         }));
-        let errors = Arc::clone(&first_error);
+        let loss = Arc::new(OnceLock::new());
+        let errors = Arc::clone(&loss);
         device.set_device_lost_callback(move |reason, message| {
             errors.get_or_init(|| {
                 GpuError::Lost(if message.is_empty() { format!("{reason:?}") } else { message })
             });
         });
-        Self { adapter, device, queue, first_error }
+        Self { adapter, device, queue, first_error, loss }
     }
 
     /// The adapter's name.
@@ -115,6 +117,10 @@ impl Gpu {
     }
 
     pub(super) fn check(&self) -> Result<(), GpuError> {
-        self.first_error.get().cloned().map_or(Ok(()), Err)
+        // A loss first shows as other errors, and is only reported once the device has been polled.
+        if self.first_error.get().is_some() {
+            let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        }
+        self.loss.get().or(self.first_error.get()).cloned().map_or(Ok(()), Err)
     }
 }

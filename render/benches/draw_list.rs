@@ -1,0 +1,93 @@
+//! The time to build a draw list, beside the time for a tenth as much.
+//!
+//! `cargo bench -p railod-render --bench draw_list [-- TRAIN]`. The train is the sample unless one is named.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use glam::{DVec3, UVec2};
+use railod_models::{Disk, Loader};
+use railod_render::{Camera, Depot, Options, Placement, Role, TrainOptions, World};
+use railod_tiers::Preset;
+
+const FRAMES: u32 = 200;
+
+/// Spreads things evenly over the view, from `near` to `far`.
+fn spot(number: usize, of: usize, near: f64, far: f64) -> Placement {
+    let depth = near + (far - near) * number as f64 / of as f64;
+    Placement::new(DVec3::new(((number as f64 * 0.618_034).fract() - 0.5) * depth, 0.0, depth), 0.0)
+}
+
+/// The median milliseconds of a frame, and the allocations in the same frames run again.
+fn measure(world: &mut World) -> (f64, u64) {
+    let mut times = Vec::with_capacity(3 * FRAMES as usize);
+    let mut sway = || {
+        times.clear();
+        for frame in 0..FRAMES {
+            let position = DVec3::new(
+                0.0,
+                6.0,
+                5.0 * (std::f64::consts::TAU * f64::from(frame) / f64::from(FRAMES)).sin(),
+            );
+            let camera = Camera::looking_at(
+                position,
+                DVec3::Z * 500.0,
+                45_f32.to_radians(),
+                UVec2::new(1280, 720),
+            );
+            let start = Instant::now();
+            std::hint::black_box(world.frame(&camera, 1.0 / 60.0));
+            times.push(start.elapsed());
+        }
+    };
+    sway();
+    sway();
+    let allocations = allocation_counter::measure(sway).count_total;
+    times.sort_unstable();
+    (times[times.len() / 2].as_secs_f64() * 1e3, allocations)
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples");
+    let named = std::env::args_os().skip(1).find(|argument| argument != "--bench");
+    let mut depot = Depot::new(Loader::new(Disk), Options::new(Preset::Balanced));
+    let stock = depot
+        .train(&named.map_or(samples.join("train"), PathBuf::from), &TrainOptions::default())?;
+    let props = ["tree", "fir", "house", "signal"]
+        .map(|name| depot.prop(&samples.join(format!("scenery/{name}.b3d"))));
+    let props = props.into_iter().collect::<Result<Vec<_>, _>>()?;
+
+    let world = |cars: usize, objects: usize, near: f64, far: f64| {
+        let mut world = World::new(depot.options());
+        let trains = cars.div_ceil(stock.cars.len());
+        for train in 0..trains {
+            let length = stock.cars.len().min(cars - train * stock.cars.len());
+            world.add_train(&stock.cars[..length], spot(train, trains, near, far));
+        }
+        (0..objects).for_each(|n| {
+            world.add_object(&props[n % props.len()], spot(n, objects, 30.0, far), Role::default())
+        });
+        world
+    };
+
+    let mut times = Vec::new();
+    for (cars, objects) in [(1_000, 10_000), (10_000, 100_000)] {
+        let mut world = world(cars, objects, 200.0, 2800.0);
+        let (ms, allocations) = measure(&mut world);
+        let list = world.list();
+        println!(
+            "{} cars and {} objects drawn: {ms:.3} ms, {} draws, {allocations} allocations",
+            list.cars,
+            list.objects,
+            list.draws()
+        );
+        times.push(ms);
+    }
+    println!("ten times the work takes {:.1} times as long", times[1] / times[0]);
+
+    let mut far = world(10_000, 0, 1200.0, 2400.0);
+    let (ms, _) = measure(&mut far);
+    println!("{} stand-in cars: {:.0} ns each", far.list().cars, ms * 1e6 / far.list().cars as f64);
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! The page that `check --report` writes. maud escapes every name, so they all stay text.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use railod_bake::{CLASS_COLORS, Comparison, Gauge, Picture};
+use railod_render::CarKind;
+
+use super::findings::{CarFindings, Findings, LevelFindings};
+use super::text::{body_size, start, tier_name, title};
+use crate::table::{counted, grouped, megabytes};
+
+const PORTRAIT_WIDTH: u32 = 520;
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+
+/// Of one kind of car.
+pub(super) struct Pictures {
+    classes: Option<Picture>,
+    /// For each level, a close view, and the comparison at its own distance.
+    levels: Vec<(Option<Picture>, Option<Comparison>)>,
+}
+
+impl Pictures {
+    pub(super) fn take<'a>(gauge: &Gauge<'a>, kind: &'a CarKind) -> Self {
+        let levels = kind.levels.iter().enumerate();
+        let levels = levels.map(|(number, level)| {
+            (
+                gauge.portrait(level, PORTRAIT_WIDTH),
+                (number > 0).then(|| gauge.compare(level)).flatten(),
+            )
+        });
+        Self { classes: gauge.classes(2 * PORTRAIT_WIDTH), levels: levels.collect() }
+    }
+}
+
+/// `pictures` has an entry for each kind of car.
+pub(super) fn page(name: &str, findings: &Findings, pictures: &[Pictures]) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                title { (name) ": levels of detail" }
+                style { (PreEscaped(include_str!("report.css"))) }
+            }
+            body {
+                h1 { (name) }
+                p {
+                    (counted(findings.cars.len(), "car")) " under the " (findings.preset) " preset. "
+                    "Error runs from 0, the same as full detail, to 1, and is measured where the level starts. "
+                    "In an error map, black is right and bright is wrong."
+                }
+                nav { @for (cars, car) in findings.kinds() { a href={ "#car" (car.index) } { (cars) } } }
+                (diagnostics(findings))
+                @for ((cars, car), pictures) in findings.kinds().zip(pictures) {
+                    section id={ "car" (car.index) } {
+                        h2 { (cars) }
+                        p { code { (car.exterior) } ", body " (body_size(car)) }
+                        (levels(car, pictures))
+                        (parts(car, pictures.classes.as_ref()))
+                    }
+                }
+            }
+        }
+    };
+    page.into_string()
+}
+
+fn diagnostics(findings: &Findings) -> Markup {
+    html! {
+        details open[(1..=10).contains(&findings.diagnostics.len())] {
+            summary { (counted(findings.diagnostics.len(), "message")) }
+            ul {
+                @for message in &findings.diagnostics {
+                    li {
+                        b class=(message.severity) { (message.severity) } " "
+                        code { (message.file) @if let Some(line) = message.line { ":" (line) } } " " (message.message)
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn levels(car: &CarFindings, pictures: &Pictures) -> Markup {
+    html! {
+        table.levels {
+            tr { th { "Level" } th { "Close up" } th { "Where it starts: full detail, this level, error map" } }
+            @for (number, (level, (portrait, comparison))) in car.levels.iter().zip(&pictures.levels).enumerate() {
+                tr {
+                    td { (cost(number, level)) }
+                    td { @if let Some(portrait) = portrait { (image(portrait, &title(level))) } }
+                    td.actual {
+                        @if let Some(Comparison { full, level, error_map }) = comparison {
+                            (image(full, "full detail")) (image(level, "this level")) (image(error_map, "error map"))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn cost(number: usize, level: &LevelFindings) -> Markup {
+    html! {
+        b { (number) ". " (title(level)) } br;
+        "from " (start(level)) br;
+        (grouped(level.triangles)) " triangles, " (counted(level.parts, "part")) br;
+        (counted(level.draws, "draw")) ", " (megabytes(level.texture_bytes)) br;
+        @if let Some(error) = level.error.filter(|_| number > 0) {
+            "error " b { (format!("{error:.3}")) } " " meter value=(error) low="0.25" high="0.4" optimum="0" {}
+        }
+    }
+}
+
+fn parts(car: &CarFindings, classes: Option<&Picture>) -> Markup {
+    html! {
+        h3 { "Parts" }
+        @if let Some(classes) = classes { (image(classes, "parts coloured by class")) }
+        @for (class, [r, g, b]) in CLASS_COLORS {
+            @let parts: Vec<_> = car.parts.iter().filter(|part| part.class == class).collect();
+            @if !parts.is_empty() {
+                details {
+                    summary { i style={ "background:rgb(" (r) "," (g) "," (b) ")" } {} (class) ": " (counted(parts.len(), "part")) }
+                    table {
+                        tr { th { "Part" } th { "Hidden from" } th { "Because" } }
+                        @for part in parts {
+                            tr { td { code { (part.path) } } td { (tier_name(part.hidden_from)) } td { (part.reason) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn image(picture: &Picture, about: &str) -> Markup {
+    html! { img alt=(about) title=(about) src={ "data:image/png;base64," (BASE64_STANDARD.encode(picture.to_png())) }; }
+}

@@ -1,0 +1,184 @@
+//! The panel of controls and readings.
+
+use std::path::Path;
+
+use egui::{DragValue, Grid, RichText, Slider, Ui};
+use railod_models::Severity;
+use railod_tiers::{Preset, Zoom};
+
+use super::controls::DOORS;
+use super::ruler::{color, ruler};
+use super::subject::Status;
+use super::viewer::Viewer;
+use crate::check::{level_name, reason};
+use crate::console::shown;
+use crate::table::counted;
+
+pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
+    for section in [settings, levels, picked, train, diagnostics] {
+        ui.add_space(4.0);
+        section(viewer, ui);
+        ui.separator();
+    }
+    ui.weak("Drag to orbit. Scroll to come closer, with Ctrl to zoom. W A S D Q E fly, with Shift faster; right-drag looks round. Double-click a car to circle it.");
+}
+
+fn settings(viewer: &mut Viewer, ui: &mut Ui) {
+    ui.horizontal(|ui| {
+        for preset in Preset::ALL {
+            if ui.selectable_label(viewer.subject.preset() == preset, preset.name()).clicked() {
+                viewer.subject.set_preset(preset);
+            }
+        }
+    });
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut viewer.tint, "Tint by level");
+        ui.checkbox(&mut viewer.night, "Night");
+        if viewer.subject.is_loading() {
+            ui.spinner();
+        }
+    });
+    let list = viewer.subject.stage.world.list();
+    let (draws, triangles) =
+        (counted(list.draws(), "draw"), counted(list.triangles as usize, "triangle"));
+    ui.label(format!("{draws}, {triangles}, {:.1} ms", viewer.frame_time * 1000.0));
+}
+
+fn levels(viewer: &mut Viewer, ui: &mut Ui) {
+    let mut fov = viewer.orbit.fov.to_degrees();
+    if ui
+        .add(
+            Slider::new(&mut fov, 1.0..=120.0)
+                .logarithmic(true)
+                .max_decimals(0)
+                .suffix("°")
+                .text("field of view"),
+        )
+        .changed()
+    {
+        viewer.orbit.fov = fov.to_radians();
+    }
+    let focus = viewer.focus();
+    let world = &viewer.subject.stage.world;
+    let Some((train, place, centre)) = focus else { return };
+    let Some((car, _)) = world.cars(train).nth(place) else { return };
+    ruler(
+        ui,
+        &mut viewer.orbit.distance,
+        &car.kind.ladder,
+        Zoom::from_fov(viewer.orbit.fov).factor(),
+    );
+    ui.label(format!(
+        "Car {place} is {:.0} m away. Click a level to hold it.",
+        centre.distance(world.list().camera.position)
+    ));
+
+    let (current, held) = (world.level(train, place).level, &mut viewer.subject.args.level);
+    Grid::new("levels").show(ui, |ui| {
+        for (number, level) in car.kind.levels.iter().enumerate() {
+            let name = level
+                .model
+                .as_ref()
+                .map_or(level_name(level.rung.kind).into(), |model| file_name(&model.path));
+            let name = RichText::new(format!("{number}  {name}"));
+            let name =
+                if number == current { name.color(color(level.rung.kind)).strong() } else { name };
+            if ui.selectable_label(*held == Some(number), name).clicked() {
+                *held = (*held != Some(number)).then_some(number);
+            }
+            ui.weak(if level.rung.start < f32::MAX {
+                format!("from {:.0} m", level.rung.start)
+            } else {
+                String::new()
+            });
+            ui.end_row();
+        }
+    });
+}
+
+fn picked(viewer: &mut Viewer, ui: &mut Ui) {
+    let world = &viewer.subject.stage.world;
+    let Some((hit, (car, _))) =
+        viewer.picked.and_then(|hit| Some((hit, world.cars(hit.train).nth(hit.car)?)))
+    else {
+        ui.weak("Click a part for its class.");
+        return;
+    };
+    let state =
+        car.kind.members[hit.member].shape.model.parts[hit.part].states.iter().flatten().next();
+    let (class, hidden_from, reason) = reason(&car.kind, hit.member, hit.part);
+    ui.strong(state.map(|state| file_name(&state.path)).unwrap_or_default());
+    ui.label(format!("{class}: {reason}"));
+    ui.weak(
+        hidden_from.map_or("No tier hides it.".into(), |tier| format!("Hidden from tier {tier}.")),
+    );
+}
+
+fn train(viewer: &mut Viewer, ui: &mut Ui) {
+    let (controls, world) = (&mut viewer.controls, &viewer.subject.stage.world);
+    ui.horizontal(|ui| {
+        for (side, label) in ["Left doors", "Right doors"].into_iter().enumerate() {
+            let mut open =
+                controls.doors_open[side].unwrap_or_else(|| controls.get(world, DOORS[side]) > 0.5);
+            if ui.checkbox(&mut open, label).changed() {
+                controls.doors_open[side] = Some(open);
+            }
+        }
+    });
+    let mut speed = controls.get(world, "speed");
+    let slider = Slider::new(&mut speed, -20.0..=60.0).clamping(egui::SliderClamping::Never);
+    if ui.add(slider.max_decimals(1).suffix(" m/s").text("speed")).changed() {
+        controls.set("speed", speed);
+    }
+    Grid::new("variables").show(ui, |ui| {
+        for name in controls.variables.clone() {
+            let mut value = controls.get(world, &name);
+            ui.label(&name);
+            if ui.add(DragValue::new(&mut value).speed(0.02)).changed() {
+                controls.set(&name, value);
+            }
+            for (sign, step) in [("-", -1.0), ("+", 1.0)] {
+                if ui.small_button(sign).clicked() {
+                    controls.set(&name, value.round() + step);
+                }
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn diagnostics(viewer: &mut Viewer, ui: &mut Ui) {
+    const MOST: usize = 50;
+    if let Status::Broken(stage) = &viewer.subject.status {
+        ui.colored_label(
+            ui.visuals().error_fg_color,
+            "The last save has new faults, so this is the train from before it.",
+        );
+        if stage.is_some()
+            && ui.button("Show the new one anyway").clicked()
+            && viewer.subject.accept()
+        {
+            viewer.restaged();
+        }
+    }
+    let diagnostics = &viewer.subject.diagnostics;
+    ui.weak(counted(diagnostics.len(), "message"));
+    for diagnostic in diagnostics.iter().take(MOST) {
+        let color = match diagnostic.severity {
+            Severity::Error => ui.visuals().error_fg_color,
+            Severity::Warning => ui.visuals().warn_fg_color,
+            Severity::Note => ui.visuals().text_color(),
+        };
+        let line = diagnostic.line.map(|line| format!(":{line}")).unwrap_or_default();
+        ui.colored_label(color, format!("{}{line}", file_name(&diagnostic.file)))
+            .on_hover_text(shown(&diagnostic.file));
+        ui.label(crate::console::Message::from(diagnostic).message);
+    }
+    if diagnostics.len() > MOST {
+        ui.weak("The terminal has the rest.");
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    shown(path.file_name().map_or(path, Path::new))
+}

@@ -1,0 +1,194 @@
+//! The window's surface, with the picture and the panel drawn on it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use glam::UVec2;
+use railod_render::{Gpu, Renderer};
+use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
+use winit::event::WindowEvent;
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
+
+use super::viewer::Viewer;
+
+pub(super) struct Screen {
+    window: Arc<Window>,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    configured: bool,
+    gpu: Gpu,
+    renderer: Renderer,
+    input: egui_winit::State,
+    painter: egui_wgpu::Renderer,
+    /// The 3D picture, which egui shows as an image.
+    picture: wgpu::Texture,
+    picture_id: egui::TextureId,
+}
+
+impl Screen {
+    pub(super) fn new(window: Arc<Window>, display: OwnedDisplayHandle) -> Result<Self> {
+        let instance = wgpu::Instance::new(
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
+        );
+        let surface = instance
+            .create_surface(Arc::clone(&window))
+            .map_err(|_| railod_render::GpuError::NoAdapter)?;
+        let gpu = Gpu::open(&instance, Some(&surface))?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .context("the adapter cannot draw to this window")?;
+        config.format = egui_wgpu::preferred_framebuffer_format(
+            &surface.get_capabilities(&gpu.adapter).formats,
+        )?;
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+
+        let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
+        let (picture, encoded) = picture(&gpu, UVec2::ONE);
+        let picture_id =
+            painter.register_native_texture(&gpu.device, &encoded, wgpu::FilterMode::Nearest);
+        let context = egui::Context::default();
+        context.set_theme(egui::Theme::Dark);
+        let input =
+            egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, None);
+        window.request_redraw();
+        let renderer = Renderer::headless(&gpu);
+        Ok(Self {
+            window,
+            instance,
+            surface,
+            config,
+            configured: false,
+            gpu,
+            renderer,
+            input,
+            painter,
+            picture,
+            picture_id,
+        })
+    }
+
+    pub(super) fn handle(&mut self, event: &WindowEvent) {
+        let _ = self.input.on_window_event(&self.window, event);
+    }
+
+    pub(super) fn redraw(&mut self, viewer: &mut Viewer) -> Result<()> {
+        self.window.request_redraw();
+        let Some(frame) = self.next_frame()? else {
+            // Nothing waits for the display while the window is hidden.
+            std::thread::sleep(Duration::from_millis(50));
+            return Ok(());
+        };
+        let context = self.input.egui_ctx().clone();
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
+            viewer.show(ui, self.picture_id)
+        });
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        let Gpu { device, queue, .. } = &self.gpu;
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+        }
+        let freed = std::mem::take(&mut output.textures_delta.free);
+
+        let list = viewer.advance(self.gpu.budget());
+        if list.camera.size != UVec2::new(self.picture.width(), self.picture.height()) {
+            let (texture, encoded) = picture(&self.gpu, list.camera.size);
+            self.painter.update_egui_texture_from_wgpu_texture(
+                device,
+                &encoded,
+                wgpu::FilterMode::Nearest,
+                self.picture_id,
+            );
+            self.picture = texture;
+        }
+        self.renderer.draw(list, &self.picture.create_view(&Default::default()))?;
+
+        self.paint(
+            &frame.texture,
+            &context.tessellate(output.shapes, output.pixels_per_point),
+            output.pixels_per_point,
+        );
+        freed.iter().for_each(|id| self.painter.free_texture(id));
+        self.gpu.queue.present(frame);
+        Ok(())
+    }
+
+    fn next_frame(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 {
+            return Ok(None);
+        }
+        if !self.configured || (size.width, size.height) != (self.config.width, self.config.height)
+        {
+            (self.config.width, self.config.height, self.configured) =
+                (size.width, size.height, true);
+            self.surface.configure(&self.gpu.device, &self.config);
+        }
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
+                return Ok(Some(frame));
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => return Ok(None),
+            CurrentSurfaceTexture::Outdated => {}
+            CurrentSurfaceTexture::Lost => {
+                self.surface = self.instance.create_surface(Arc::clone(&self.window))?
+            }
+            CurrentSurfaceTexture::Validation => {
+                self.gpu.wait()?;
+                bail!("the window's surface cannot be drawn to");
+            }
+        }
+        self.configured = false;
+        self.gpu.wait()?;
+        Ok(None)
+    }
+
+    fn paint(
+        &mut self,
+        target: &wgpu::Texture,
+        shapes: &[egui::ClippedPrimitive],
+        pixels_per_point: f32,
+    ) {
+        let Gpu { device, queue, .. } = &self.gpu;
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [target.width(), target.height()],
+            pixels_per_point,
+        };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
+        let view = target.create_view(&Default::default());
+        let attachment = wgpu::RenderPassColorAttachment {
+            view: &view,
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        });
+        self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+    }
+}
+
+/// A texture to draw to, and a view of it that leaves sRGB encoded, as egui wants.
+fn picture(gpu: &Gpu, size: UVec2) -> (wgpu::Texture, wgpu::TextureView) {
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("picture"),
+        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: TextureFormat::Rgba8UnormSrgb,
+        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+        view_formats: &[TextureFormat::Rgba8Unorm],
+    });
+    let encoded = texture.create_view(&wgpu::TextureViewDescriptor {
+        format: Some(TextureFormat::Rgba8Unorm),
+        ..Default::default()
+    });
+    (texture, encoded)
+}

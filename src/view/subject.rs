@@ -1,0 +1,201 @@
+//! What the window shows, kept in step with its files.
+
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+
+use anyhow::Result;
+use railod_models::{Diagnostic, Disk, MemoryFiles, Severity};
+use railod_render::Options;
+use railod_tiers::Preset;
+
+use super::watch::Watch;
+use crate::console::Console;
+use crate::load::is_scene;
+use crate::samples;
+use crate::stage::{Attempt, Stage, StageArgs};
+
+pub(super) struct Subject {
+    /// `None` is the built-in sample.
+    target: Option<PathBuf>,
+    pub(super) args: StageArgs,
+    options: Options,
+    pub(super) stage: Stage,
+    /// From the latest load, whether or not it is the one on screen.
+    pub(super) diagnostics: Vec<Diagnostic>,
+    /// From the load that is on screen.
+    accepted: Vec<Diagnostic>,
+    pub(super) status: Status,
+    watch: Watch,
+    loading: Option<(JoinHandle<Attempt>, Cause)>,
+    wanted: Option<Cause>,
+}
+
+pub(super) enum Status {
+    Current,
+    /// The files are broken, so the last good train stays. It holds what could be made of them.
+    Broken(Option<Box<Stage>>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    Save,
+    /// Another preset brings its own messages, which are not the fault of a save.
+    Preset,
+}
+
+fn attempt(target: Option<&Path>, args: &StageArgs, options: Options) -> Attempt {
+    let Some(target) = target else {
+        let files = samples::files()
+            .into_iter()
+            .fold(MemoryFiles::new(), |files, file| files.with(file.path(), file.contents()));
+        return Attempt { files: Vec::new(), ..args.attempt(files, Path::new("train"), options) };
+    };
+    args.attempt(Disk, target, options)
+}
+
+impl Subject {
+    pub(super) fn open(
+        target: Option<PathBuf>,
+        args: StageArgs,
+        console: &Console,
+    ) -> Result<Self> {
+        let options = args.train.options(console)?;
+        let Attempt { stage, diagnostics, files } =
+            attempt(target.as_deref(), &args, options.clone());
+        console.report(&diagnostics);
+        let mut watch = Watch::new();
+        watch.add(&files);
+        let (accepted, status) = (diagnostics.clone(), Status::Current);
+        Ok(Self {
+            target,
+            args,
+            options,
+            stage: stage?,
+            diagnostics,
+            accepted,
+            status,
+            watch,
+            loading: None,
+            wanted: None,
+        })
+    }
+
+    pub(super) fn is_scene(&self) -> bool {
+        self.target.as_deref().is_some_and(is_scene)
+    }
+
+    pub(super) fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+
+    pub(super) fn preset(&self) -> Preset {
+        self.options.preset
+    }
+
+    pub(super) fn set_preset(&mut self, preset: Preset) {
+        (self.options.preset, self.wanted) = (preset, Some(Cause::Preset));
+        // The new preset may not have that level.
+        self.args.level = None;
+    }
+
+    /// Starts or collects a reload. Returns whether there is a new stage.
+    pub(super) fn poll(&mut self) -> bool {
+        self.wanted = self.wanted.max(self.watch.saved().then_some(Cause::Save));
+        if let Some(cause) = self.wanted.take_if(|_| self.loading.is_none()) {
+            let (target, args, options) =
+                (self.target.clone(), self.args.clone(), self.options.clone());
+            self.loading =
+                Some((thread::spawn(move || attempt(target.as_deref(), &args, options)), cause));
+        }
+        let Some((load, cause)) = self.loading.take_if(|(load, _)| load.is_finished()) else {
+            return false;
+        };
+        self.receive(load.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), cause)
+    }
+
+    fn receive(
+        &mut self,
+        Attempt { stage, mut diagnostics, files }: Attempt,
+        cause: Cause,
+    ) -> bool {
+        self.watch.add(&files);
+        let stage = stage.map_err(|error| {
+            let file = self.target.clone().unwrap_or_default();
+            diagnostics.insert(
+                0,
+                error
+                    .downcast()
+                    .unwrap_or_else(|other| Diagnostic::error(file, format!("{other:#}"))),
+            );
+        });
+        let fresh: Vec<_> =
+            diagnostics.iter().filter(|new| !self.diagnostics.contains(new)).cloned().collect();
+        // A console of its own, because a fault that comes and goes does not fail the command.
+        Console::new(false).report(&fresh);
+
+        // Readers work round most faults, so a broken save is one that brings a new fault.
+        let is_new = |new: &Diagnostic| {
+            !self.accepted.iter().any(|old| (&old.file, &old.message) == (&new.file, &new.message))
+        };
+        let broken = cause == Cause::Save
+            && diagnostics.iter().any(|new| new.severity < Severity::Note && is_new(new));
+        self.diagnostics = diagnostics;
+        self.status = Status::Broken(stage.ok().map(Box::new));
+        !broken && self.accept()
+    }
+
+    /// Shows the latest load, faults and all. Returns whether there was one to show.
+    pub(super) fn accept(&mut self) -> bool {
+        let Status::Broken(stage) = &mut self.status else { return false };
+        let Some(stage) = stage.take() else { return false };
+        (self.stage, self.status) = (*stage, Status::Current);
+        self.accepted.clone_from(&self.diagnostics);
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use super::*;
+
+    fn triangles(subject: &mut Subject) -> u64 {
+        subject.stage.world.frame(&subject.stage.camera, 0.0).triangles
+    }
+
+    fn save(subject: &mut Subject, path: &Path, text: &str, done: impl Fn(&Subject) -> bool) {
+        std::fs::write(path, text).unwrap();
+        let start = Instant::now();
+        while !done(subject) {
+            assert!(start.elapsed() < Duration::from_secs(120), "the save was never noticed");
+            subject.poll();
+            thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    #[test]
+    fn a_broken_save_keeps_the_last_good_model_until_it_is_mended() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("box.csv");
+        std::fs::write(&path, "CreateMeshBuilder\nCube,1,1,1\n").unwrap();
+        let mut subject = Subject::open(
+            Some(path.clone()),
+            StageArgs::plain(glam::UVec2::splat(64)),
+            &Console::new(false),
+        )
+        .unwrap();
+        assert_eq!(triangles(&mut subject), 12);
+
+        save(&mut subject, &path, "CreateMeshBuilder\nCub,1,1,1\n", |subject| {
+            matches!(subject.status, Status::Broken(_))
+        });
+        assert_eq!(triangles(&mut subject), 12);
+        assert!(subject.diagnostics.iter().any(|fault| fault.line == Some(2)));
+
+        save(&mut subject, &path, "CreateMeshBuilder\nCube,1,1,1\nCube,2,1,1\n", |subject| {
+            matches!(subject.status, Status::Current)
+        });
+        assert_eq!((triangles(&mut subject), subject.diagnostics.len()), (24, 0));
+    }
+}

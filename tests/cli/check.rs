@@ -1,0 +1,132 @@
+//! `info`, `check` and `trace`, which need no adapter.
+
+use serde_json::json;
+
+use crate::harness::*;
+
+#[test]
+fn info_has_a_line_for_each_file_even_a_missing_one() {
+    let desk = Desk::new();
+    desk.write("cube.csv", format!("{CUBE}SetEmissiveColor,9,9,9"))
+        .write("empty.csv", "CreateMeshBuilder");
+    let run = desk.run("info cube.csv gone.b3d empty.csv --json");
+    let [cube, gone, empty] = &run.json_lines()[..] else { panic!("{}", run.stdout) };
+    let expected = json!({"path": "cube.csv", "parts": 1, "faces": 6, "lit_faces": 6, "triangles": 12, "area": 24.0,
+        "min": [-1.0, -1.0, -1.0], "max": [1.0, 1.0, 1.0], "textures": 0, "diagnostics": []});
+    assert_eq!(cube, &expected);
+    assert_eq!(
+        (run.code, &gone["diagnostics"][0]["severity"], &empty["min"]),
+        (1, &json!("error"), &json!(null))
+    );
+}
+
+#[test]
+fn info_picks_an_mdl_level() {
+    let desk = Desk::new();
+    let triangles = |level| {
+        number(&desk.json(&format!("info mdl/tank-wagon.mdl --level {level}"))["triangles"])
+    };
+    assert!(triangles(0) > 3.0 * triangles(1));
+    desk.run("info mdl/tank-wagon.mdl --level 2").assert_fails(1, &["no level 2"]);
+}
+
+#[test]
+fn the_sample_is_clean_and_each_level_is_cheaper() {
+    let found = Desk::new().json("check train --deny-warnings");
+    assert_eq!((&found["preset"], &found["diagnostics"]), (&json!("balanced"), &json!([])));
+    assert_eq!(each(&found["cars"], "reversed"), [false, false, false, false, true]);
+    let car = &found["cars"][0];
+    assert_eq!(
+        each(&car["levels"], "kind"),
+        ["full", "tier1", "tier2", "model", "standin", "none"]
+    );
+    assert!(each(&car["levels"], "triangles").is_sorted_by(|a, b| number(a) > number(b)));
+    for tier in [0, 1, 2] {
+        let kept = each(&car["parts"], "hidden_from")
+            .iter()
+            .filter(|from| from.as_u64().is_none_or(|from| from > tier))
+            .count();
+        assert_eq!(car["levels"][tier as usize]["parts"], kept);
+    }
+}
+
+#[test]
+fn check_underlines_a_fault_and_says_what_was_meant() {
+    let desk = Desk::new();
+    desk.write("box.csv", CUBE)
+        .write("try.cfg", "[Default]\nKeepLigts = false\nLevel = 200, Far.b3d\n");
+    let run = desk.run("check box.csv --lod-cfg try.cfg");
+    insta::assert_snapshot!(run.stdout);
+    assert_eq!(
+        (run.code, desk.run("check box.csv --lod-cfg try.cfg --deny-warnings").code),
+        (0, 1)
+    );
+}
+
+#[test]
+fn the_preset_comes_from_the_flag_then_the_variable_then_the_options() {
+    let desk = Desk::new();
+    desk.write("on.cfg", "[Quality]\r\nlevelOfDetail = Performance\r\n")
+        .write("silent.cfg", "[quality]\n")
+        .write("box.csv", CUBE);
+    for (line, preset) in [
+        ("OBND_LOD=lowend check box.csv --options on.cfg --preset off", "off"),
+        ("OBND_LOD=lowend check box.csv --options on.cfg", "lowend"),
+        ("check box.csv --options on.cfg", "performance"),
+        ("check box.csv --options silent.cfg", "off"),
+    ] {
+        assert_eq!(desk.json(line)["preset"], preset, "{line}");
+    }
+    desk.run("OBND_LOD=fast check box.csv").assert_fails(1, &["OBND_LOD", "fast"]);
+}
+
+#[test]
+fn the_test_scale_and_the_dump_come_from_the_environment() {
+    let desk = Desk::new();
+    let found = desk.json("OBND_TEST_LOD_SCALE=0.5 OBND_LOD_DUMP=parts.tsv check train");
+    assert_eq!(each(&found["cars"][0]["levels"], "from")[..3], [0.0, 60.0, 150.0]);
+    assert!(
+        desk.read("parts.tsv")
+            .lines()
+            .any(|line| line.starts_with("train\t4\tInterior/Bay.b3d\tinterior\t"))
+    );
+}
+
+#[test]
+fn files_saved_other_ordinary_ways_give_the_same_result() {
+    let desk = Desk::new();
+    let clean = desk.json("check train");
+    for name in
+        ["train/lod.cfg", "train/extensions.cfg", "train/Cab.animated", "train/Body/CabShell.b3d"]
+    {
+        let text = desk.read(name).to_uppercase().replace(" = ", "\t=\t").replace('\n', "\r\n\r\n");
+        desk.write(
+            name,
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        );
+    }
+    assert_eq!(desk.json("check train"), clean);
+}
+
+#[test]
+fn trace_shows_dwell_hysteresis_fades_zoom_and_the_occupied_car() {
+    let desk = Desk::new();
+    let path = "time,distance,fov,occupied\n0,100\n1,125\n1.175,125\n1.3,400\n2,110\n3,107\n4,1000,3\n5,1000\n5.1,1000,45,1\n";
+    let steps = json!(
+        desk.write("box.csv", CUBE)
+            .write("path.csv", path)
+            .json_lines("trace box.csv --path path.csv")
+    );
+    assert_eq!(each(&steps, "level"), [0, 1, 1, 1, 1, 0, 0, 3, 0]);
+    assert_eq!(
+        (&steps[2]["fading_from"], &steps[8]["fading_from"], &steps[8]["fade"]),
+        (&json!(0), &json!(null), &json!(1.0))
+    );
+    assert!((number(&steps[2]["fade"]) - 0.5).abs() < 0.01);
+    assert_eq!((&steps[7]["kind"], &steps[8]["animated"]), (&json!("standin"), &json!(true)));
+}
+
+#[test]
+fn completions_name_the_commands() {
+    assert!(Desk::new().run("completions bash").stdout.contains("--lod-cfg"));
+}

@@ -1,0 +1,12 @@
+//! End-to-end tests of the command.
+
+#[cfg(feature = "bake")]
+mod bake;
+mod check;
+mod corpus;
+mod failures;
+mod harness;
+mod pictures;
+mod scenes;
+#[cfg(all(feature = "view", target_os = "linux"))]
+mod window;

@@ -1,0 +1,101 @@
+//! `view`, in a real window on a virtual X server.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::harness::*;
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// Xvfb keeps its screen in a file, which ends with the pixels as blue, green, red and a spare byte.
+fn pixels(desk: &Desk, test: impl Fn([u8; 3]) -> bool) -> usize {
+    let screen = std::fs::read(desk.path("screen/Xvfb_screen0")).unwrap();
+    screen
+        .as_rchunks()
+        .1
+        .iter()
+        .rev()
+        .take(640 * 480)
+        .filter(|&&[blue, green, red, _]| test([red, green, blue]))
+        .count()
+}
+
+#[track_caller]
+fn wait_until(what: &str, done: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !done() {
+        assert!(start.elapsed() < Duration::from_secs(180), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+/// An X server, and the setting that points a program at it.
+fn x_server(desk: &Desk) -> (Running, String) {
+    std::fs::create_dir(desk.path("screen")).unwrap();
+    let mut server = Command::new("Xvfb");
+    server
+        .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "640x480x24", "-fbdir"])
+        .arg(desk.path("screen"));
+    let mut server = Running(
+        server
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("this test needs Xvfb, which scripts/test installs"),
+    );
+    let display = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (server, format!("WAYLAND_DISPLAY= DISPLAY=:{display}"))
+}
+
+#[test]
+fn the_window_reloads_on_a_save_and_keeps_the_last_good_model() {
+    let desk = Desk::new();
+    let (_server, display) = x_server(&desk);
+    let paint = |color: &str| _ = desk.write("train/box.csv", format!("{CUBE}SetColor,{color}\n"));
+    let red = || pixels(&desk, |[red, green, blue]| red > 120 && green < 10 && blue < 10) > 10_000;
+    let blue = || pixels(&desk, |[red, green, blue]| blue > 120 && green < 10 && red < 10) > 10_000;
+
+    paint("255,0,0");
+    let log = std::fs::File::create(desk.path("screen/log")).unwrap();
+    let _window = Running(
+        desk.command(&format!("{display} view train/box.csv --size 640x480"))
+            .stderr(log)
+            .spawn()
+            .unwrap(),
+    );
+    wait_until("the model", red);
+
+    paint("0,0,255\nCub,1");
+    wait_until("the diagnostic", || desk.read("screen/log").contains("box.csv:4"));
+    let warning_text =
+        |[red, green, blue]: [u8; 3]| red > 200 && (110..160).contains(&green) && blue < 40;
+    wait_until("the diagnostic in the panel", || pixels(&desk, warning_text) > 10);
+    assert!(red() && !blue());
+
+    paint("0,0,255");
+    wait_until("the mended model", blue);
+}
+
+#[test]
+fn with_no_argument_it_opens_the_sample() {
+    let desk = Desk::new();
+    let (_server, display) = x_server(&desk);
+    std::fs::remove_dir_all(desk.path("train")).unwrap();
+    let _window =
+        Running(desk.command(&format!("{display} view --car 0 --size 640x480")).spawn().unwrap());
+    wait_until("orange doors", || {
+        pixels(&desk, |[red, green, blue]| red > 180 && (90..140).contains(&green) && blue < 50)
+            > 100
+    });
+}
+
+#[test]
+fn with_no_display_it_says_what_to_do() {
+    Desk::new().run("WAYLAND_DISPLAY= DISPLAY= view").assert_fails(1, &["railod render"]);
+}
