@@ -1,0 +1,4 @@
+//! Any Loksim3D file gives a sound mesh or an error.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| railod_fuzz::load_and_check(&["a.l3dobj"], data));

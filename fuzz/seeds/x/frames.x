@@ -1,0 +1,2 @@
+xof 0303txt 0032
+Frame { FrameTransformMatrix { 0,0,-1,0, 0,1,0,0, 1,0,0,0, 0,0,0,1;; } Frame { Unheard { 1; } } Frame { FrameTransformMatrix { 1,0,0,0, 0,1,0,0, 0,0,1,0, 4,0,0,1;; } Mesh { 3; 0;0;0;, 0;1;0;, 1;1;0;; 1; 3;0,1,2;; MeshNormals { 1; 0;0;-2;; 1; 3;0,0,0;; } } } }
