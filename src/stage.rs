@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use clap::Args;
 use glam::{DVec3, UVec2, Vec3};
 use railod_lights::Budget;
-use railod_models::{Diagnostic, Disk, Files};
-use railod_render::{Camera, Depot, Options, Placement, Sky, Staged, World};
+use railod_models::{Car, Diagnostic, Disk, Files};
+use railod_render::{Camera, Depot, Options, Placement, Sky, Staged, Vehicle, World};
 
 use crate::args::{self, BudgetArg, TrainArgs, number};
 use crate::console::{BadUsage, Console};
@@ -138,13 +138,11 @@ impl StageArgs {
         let mut world = World::new(depot.options());
         let train = world.add_train(cars, Placement::default());
 
-        // Declared sizes, unlike body boxes, frame a train the same under every preset.
         let (mut min, mut max) = (DVec3::MAX, DVec3::MIN);
         for (vehicle, placement) in world.cars(train) {
-            let size =
-                Vec3::new(vehicle.spec.width, vehicle.spec.height, vehicle.spec.length).as_dvec3();
-            let centre = placement.to_world(vehicle.kind.centre);
-            (min, max) = (min.min(centre - size / 2.0), max.max(centre + size / 2.0));
+            let (centre, half) =
+                (placement.to_world(vehicle.kind.centre), half_size(vehicle).as_dvec3());
+            (min, max) = (min.min(centre - half), max.max(centre + half));
         }
         world.environment.ground = world.environment.ground.map(|height| height.min(min.y - 0.01));
 
@@ -184,6 +182,15 @@ impl StageArgs {
         }
         Ok(())
     }
+}
+
+/// The declared size, which unlike the body box is the same under every preset, with room for a nose that overhangs it.
+fn half_size(vehicle: &Vehicle) -> Vec3 {
+    const LONGEST_OVERHANG: f32 = 3.0;
+    let Car { width, height, length, exterior, .. } = &vehicle.spec;
+    let (min, max) = exterior.bounds().unwrap_or_default();
+    let reach = (max.z - vehicle.kind.centre.z).max(vehicle.kind.centre.z - min.z);
+    Vec3::new(width / 2.0, height / 2.0, reach.clamp(length / 2.0, length / 2.0 + LONGEST_OVERHANG))
 }
 
 /// How far back the camera must stand from the middle of a box of this size, to see all of it.

@@ -3,8 +3,6 @@
     not(all(feature = "animated", feature = "csv")),
     doc = "Reads train simulator models, train folders and scenes."
 )]
-// A `Diagnostic` is 128 bytes, which is nothing beside the file that failed to load.
-#![allow(clippy::result_large_err)]
 // The readers share helpers, of which any one format uses only some.
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports, unused_variables))]
 

@@ -41,9 +41,10 @@ struct Step {
 impl Trace {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
         let (depot, stock) = self.load.train(&self.train, console)?;
-        console.report(&depot.loader().take_diagnostics());
         let ladder = &car(&stock, self.car)?.kind.ladder;
-        let samples = path::read(depot.loader(), &self.path, self.load.read.encoding())?;
+        let samples = path::read(depot.loader(), &self.path, self.load.read.encoding());
+        console.report(&depot.loader().take_diagnostics());
+        let samples = samples?;
 
         if !console.json {
             console.print("     time   distance  level           animated\n")?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 use encoding_rs::Encoding;
-use railod_models::{Diagnostic, Loader, did_you_mean};
+use railod_models::{Diagnostic, Loader, Severity, did_you_mean, limits};
 
 const COLUMNS: [&str; 4] = ["time", "distance", "fov", "occupied"];
 
@@ -21,8 +21,14 @@ pub(super) struct Sample {
 /// A message, and advice.
 type Fault = (String, Option<String>);
 
-/// Where each of [`COLUMNS`] stands.
-struct Header([Option<usize>; 4]);
+struct Header {
+    /// Where each of [`COLUMNS`] stands.
+    places: [Option<usize>; 4],
+    /// The columns that mean nothing here, and their names.
+    others: Vec<(usize, String)>,
+    /// Spreadsheets that divide cells with semicolons do so because they write 0,5.
+    decimal_comma: bool,
+}
 
 pub(super) fn read(
     loader: &Loader,
@@ -32,11 +38,11 @@ pub(super) fn read(
     let bytes = loader
         .read(path)
         .map_err(|cause| Diagnostic::error(path, format!("cannot be read: {cause}")))?;
-    parse(path, &encoding.decode(&bytes).0)
+    parse(path, &encoding.decode(&bytes).0, |warning| loader.report(warning))
 }
 
-fn parse(path: &Path, text: &str) -> Result<Vec<Sample>, Diagnostic> {
-    // Spreadsheets save with semicolons or tabs too. The header, which comes first, has nothing else between its words.
+fn parse(path: &Path, text: &str, warn: impl Fn(Diagnostic)) -> Result<Vec<Sample>, Diagnostic> {
+    // The header comes first, and has nothing else between its words.
     let delimiter = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
     let mut reader = ReaderBuilder::new();
     let mut reader = reader
@@ -45,22 +51,32 @@ fn parse(path: &Path, text: &str) -> Result<Vec<Sample>, Diagnostic> {
         .flexible(true)
         .trim(Trim::All)
         .from_reader(text.as_bytes());
-    let (mut header, mut samples, mut row) = (None, Vec::<Sample>::new(), StringRecord::new());
+    let (mut header, mut samples, mut row) = (None::<Header>, Vec::new(), StringRecord::new());
     while reader
         .read_record(&mut row)
         .map_err(|cause| Diagnostic::error(path, cause.to_string()))?
     {
-        let read = match &header {
-            _ if row.iter().all(str::is_empty) => Ok(()),
-            None => Header::read(&row).map(|found| header = Some(found)),
-            Some(header) => header.sample(&row, samples.last()).map(|sample| samples.push(sample)),
-        };
-        read.map_err(|(message, help)| {
+        let here = |severity, (message, help): Fault| {
             let rest = text[row.position().map_or(0, |at| at.byte() as usize)..].trim_start();
             let (start, length) =
                 (text.len() - rest.len(), rest.find(['\r', '\n']).unwrap_or(rest.len()));
-            Diagnostic::error(path, message).with_help(help).at(text, start..start + length)
-        })?;
+            Diagnostic::new(severity, path, message).with_help(help).at(text, start..start + length)
+        };
+        let error = |fault| here(Severity::Error, fault);
+        match &header {
+            _ if row.iter().all(str::is_empty) => {}
+            Some(header) => samples.push(header.sample(&row, samples.last()).map_err(error)?),
+            None => {
+                let others =
+                    &header.insert(Header::read(&row, delimiter == b';').map_err(error)?).others;
+                for (_, name) in others.iter().take(limits::DIAGNOSTICS) {
+                    warn(here(
+                        Severity::Warning,
+                        (format!("the `{name}` column is ignored"), did_you_mean(name, COLUMNS)),
+                    ));
+                }
+            }
+        }
     }
     header
         .map(|_| samples)
@@ -68,27 +84,25 @@ fn parse(path: &Path, text: &str) -> Result<Vec<Sample>, Diagnostic> {
 }
 
 impl Header {
-    fn read(row: &StringRecord) -> Result<Self, Fault> {
-        let advice = || {
-            Some("the first line is `time,distance`, and may add `fov` and `occupied`".to_owned())
-        };
-        let mut places = [None; 4];
+    fn read(row: &StringRecord, decimal_comma: bool) -> Result<Self, Fault> {
+        let (mut places, mut others) = ([None; 4], Vec::new());
         for (place, word) in row.iter().enumerate().filter(|(_, word)| !word.is_empty()) {
-            let Some(column) = COLUMNS.iter().position(|name| name.eq_ignore_ascii_case(word))
-            else {
-                return Err((
-                    format!("unknown column `{word}`"),
-                    did_you_mean(word, COLUMNS).or_else(advice),
-                ));
-            };
-            if places[column].replace(place).is_some() {
-                return Err((format!("there are two `{word}` columns"), None));
+            match COLUMNS.iter().position(|name| name.eq_ignore_ascii_case(word)) {
+                None => others.push((place, word.to_owned())),
+                Some(column) if places[column].is_none() => places[column] = Some(place),
+                Some(_) => return Err((format!("there are two `{word}` columns"), None)),
             }
         }
-        match places[..2].iter().position(Option::is_none) {
-            Some(missing) => Err((format!("there is no `{}` column", COLUMNS[missing]), advice())),
-            None => Ok(Self(places)),
-        }
+        let Some(missing) = places[..2].iter().position(Option::is_none) else {
+            return Ok(Self { places, others, decimal_comma });
+        };
+        let advice = "the first line is `time,distance`, and may add `fov` and `occupied`";
+        Err((format!("there is no `{}` column", COLUMNS[missing]), Some(advice.into())))
+    }
+
+    fn has_column(&self, place: usize) -> bool {
+        self.places.contains(&Some(place))
+            || self.others.binary_search_by_key(&place, |other| other.0).is_ok()
     }
 
     fn sample(&self, row: &StringRecord, last: Option<&Sample>) -> Result<Sample, Fault> {
@@ -97,14 +111,18 @@ impl Header {
         if let Some((_, stray)) = row
             .iter()
             .enumerate()
-            .find(|&(place, cell)| !cell.is_empty() && !self.0.contains(&Some(place)))
+            .find(|&(place, cell)| !cell.is_empty() && !self.has_column(place))
         {
             return Err((format!("`{stray}` is under no column"), decimal_point()));
         }
         let cell = |column: usize, default: Option<f64>, valid: fn(f64) -> bool, expected: &str| {
-            let (name, text) =
-                (COLUMNS[column], self.0[column].and_then(|place| row.get(place)).unwrap_or(""));
-            match (text.parse(), default) {
+            let (name, text) = (
+                COLUMNS[column],
+                self.places[column].and_then(|place| row.get(place)).unwrap_or(""),
+            );
+            let number =
+                if self.decimal_comma { text.replace(',', ".").parse() } else { text.parse() };
+            match (number, default) {
                 (_, Some(default)) if text.is_empty() => Ok(default),
                 _ if text.is_empty() => Err((format!("the {name} is missing"), None)),
                 (Ok(value), _) if valid(value) => Ok(value),
@@ -137,7 +155,7 @@ mod tests {
     use super::*;
 
     fn parsed(text: &str) -> Result<Vec<Sample>, (Option<u32>, String)> {
-        parse(Path::new("path.csv"), text).map_err(|fault| (fault.line, fault.message))
+        parse(Path::new("path.csv"), text, drop).map_err(|fault| (fault.line, fault.message))
     }
 
     #[test]
@@ -146,7 +164,8 @@ mod tests {
         assert_eq!(clean[1], Sample { time: 0.5, distance: 130.0, fov: 45.0, occupied: false });
         for text in [
             "Time, Distance\r\n0, 100\r\n\r\n0.5, 130",
-            "distance;time\n100;0\n130;.5\n;\n",
+            "distance;time\n100;0\n130;0,5\n;\n",
+            "time,note,distance\n0,start,100\n.5,,130",
             "time\tdistance\r0\t100\r0.5\t1.3e2\r",
             "\n\"time\",\"distance\",,\n\"0\",\"100\",,\n0.5,130\n,,,\n",
         ] {
@@ -157,7 +176,7 @@ mod tests {
     #[test]
     fn a_fault_names_its_line_and_cause() {
         for (text, line, cause) in [
-            ("0,100\n", 1, "unknown column `0`"),
+            ("0,100\n", 1, "no `time` column"),
             ("time,fov\n", 1, "no `distance` column"),
             ("time,distance\r\n\r\n0,far\r\n", 3, "`far`, which is not a number"),
             ("time,distance\n0,5,100\n", 2, "`100` is under no column"),

@@ -1,7 +1,5 @@
 //! Tests of the public API, a module for each format.
 
-#![allow(clippy::result_large_err)]
-
 mod animated;
 mod corpus;
 mod csv;

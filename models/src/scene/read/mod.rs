@@ -57,7 +57,7 @@ impl Loader {
 
     /// Reads a train folder's `lights.toml`, if it has one.
     ///
-    /// A faulty light is left out, and a faulty file gives no lights; both are reported as errors.
+    /// A faulty light is left out, and a faulty file gives no lights; both are reported as warnings.
     pub fn train_lights(&self, folder: &Path) -> LightsFile {
         let Some(path) = self.resolve(folder, "lights.toml") else { return LightsFile::default() };
         let report = |error: Diagnostic| self.report(error.with_severity(Severity::Error));
