@@ -1,6 +1,6 @@
 //! Which models a car gets, and from what distances.
 
-use railod_standin::Scene;
+use railod_standin::{BOX_TRIANGLES, Scene};
 use railod_tiers::LevelKind;
 
 use crate::{Gauge, LeftAlone, Row};
@@ -47,6 +47,10 @@ fn nearest(distances: &[f32], limit: f32, error: impl Fn(f32) -> f32) -> Result<
 /// The levels of the car with index `car`, from near to far.
 pub(crate) fn choose(gauge: &Gauge, car: usize, limit: f32) -> Result<Vec<BakedLevel>, LeftAlone> {
     let replaced = gauge.replaced().triangles.len();
+    // Whatever triangles it might save, a car as simple as the box is not worth a texture.
+    if replaced <= BOX_TRIANGLES {
+        return Err(LeftAlone::Cheap);
+    }
     let far = gauge.far_model();
     if far.triangles.is_empty() {
         return Err(LeftAlone::Empty);

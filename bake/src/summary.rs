@@ -45,7 +45,7 @@ pub struct Row {
 /// Why a car got no baked level. `Display` gives the reason as a phrase.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LeftAlone {
-    /// It has no more triangles than a baked model would.
+    /// It has no more triangles than the box stand-in or a baked model may have.
     Cheap,
     /// No model's error is under the limit at any distance. This is the least that one reached.
     TooDifferent(f32),

@@ -2,10 +2,10 @@ use std::fs;
 use std::path::Path;
 
 use glam::Vec3;
-use railod_bake::{BakeOptions, Error, Simulator};
+use railod_bake::{BakeOptions, Error, LeftAlone, Simulator, bake};
 use railod_models::{Inputs, Model, Motion, Pose, TrainState};
 
-use crate::train::Fixture;
+use crate::train::{Fixture, load};
 
 fn into(fixture: &Fixture, out: Option<&str>) -> BakeOptions {
     BakeOptions {
@@ -128,4 +128,14 @@ fn the_copy_needs_a_folder_of_its_own() {
     }
     fixture.write("other/train.dat", "another train");
     assert!(matches!(fixture.bake(into(&fixture, Some("other"))), Err(Error::Exists(_))));
+}
+
+#[test]
+fn cars_with_no_exterior_are_left_alone() {
+    let fixture = Fixture::new();
+    fs::remove_file(fixture.path("train/Train.xml")).unwrap();
+    let (stock, _) = load(&fixture.path("train"), Default::default());
+    let baked = bake(&stock, &into(&fixture, Some("copy")), &|_| {}).unwrap();
+    assert!(baked.kinds.iter().all(|kind| kind.after == Err(LeftAlone::Cheap)));
+    assert!(fixture.path("copy/train.dat").is_file());
 }
