@@ -155,6 +155,12 @@ mod linux {
             .write("sides.csv", "CreateMeshBuilder\nCylinder,2000000000,1,1,1");
         desk.write("count.x", "xof 0302txt 0032\nMesh { 2000000000; 0;0;0;; }");
         desk.write("stars.cfg", format!("[Parts]\nKeep = {}x", "**/*a".repeat(400)));
+        desk.write("train.dat", "OPENBVE\n#CAR\n40\n1000");
+        desk.write(
+            "yard.toml",
+            "camera = { position = [0, 0, 0] }\n".to_owned()
+                + &"[[train]]\npath = '.'\n".repeat(9000),
+        );
         assert!(Command::new("mkfifo").arg(desk.path("pipe.csv")).status().unwrap().success());
         for (line, word) in [
             ("info self.animated", "itself"),
@@ -162,6 +168,7 @@ mod linux {
             ("info twice.mdl", "limit"),
             ("info sides.csv", "limit"),
             ("info count.x", "2000000000"),
+            ("lights yard.toml --at 0,0,0", "limit of 250000 cars"),
             ("info pipe.csv", "regular"),
             ("check train --lod-cfg stars.cfg --json", "pattern"),
         ] {

@@ -3,6 +3,7 @@
 mod cfg;
 mod dump;
 mod exterior;
+mod headcount;
 mod kind;
 mod prop;
 mod scene;

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::UVec2;
-use railod_models::{Consist, Diagnostic, Place, SceneObject, SceneTrain, Severity};
+use railod_models::{Consist, Diagnostic, Place, SceneCar, SceneObject, SceneTrain, Severity};
 use railod_tiers::Fog;
 
-use super::{Depot, Stock, TrainOptions};
+use super::headcount::Headcount;
+use super::{Depot, Prop, TrainOptions, Vehicle};
 use crate::convert::light::{Flares, fitting};
 use crate::{Camera, Environment, Placement, Role, Sky, World};
 
@@ -36,13 +37,36 @@ impl Depot {
         for table in &scene.lights {
             world.add_light(table.position, fitting(table, &flares, &self.loader)?);
         }
+        // Everything is loaded and counted before any of it is given a running state.
+        let mut headcount = Headcount::default();
+        let too_many =
+            |place: &Place, cause: String| place.diagnostic(Severity::Error, "path", cause);
+        let mut consists = Vec::new();
         for train in &scene.trains {
-            self.stage_train(&mut world, train, options)?;
+            let cars = self.consist(train, options)?;
+            headcount.add_cars(&cars).map_err(|cause| too_many(&train.place, cause))?;
+            consists.push(cars);
         }
         self.loader.preload(scene.objects.iter().map(|object| &*object.path));
+        let mut objects = Vec::new();
         for object in &scene.objects {
-            self.stage_object(&mut world, object);
+            if let Some((prop, role)) = self.object(object) {
+                headcount.add_object(&prop).map_err(|cause| too_many(&object.place, cause))?;
+                objects.push((
+                    prop,
+                    Placement::new(object.position, object.yaw.to_radians()),
+                    role,
+                ));
+            }
         }
+        scene
+            .trains
+            .iter()
+            .zip(consists)
+            .for_each(|(train, cars)| add_train(&mut world, train, &cars));
+        objects
+            .into_iter()
+            .for_each(|(prop, placement, role)| world.add_object(&prop, placement, role));
 
         let view = scene.camera;
         let camera =
@@ -50,13 +74,12 @@ impl Depot {
         Ok(Staged { world, camera })
     }
 
-    fn stage_train(
+    fn consist(
         &mut self,
-        world: &mut World,
         train: &SceneTrain,
         options: &TrainOptions,
-    ) -> Result<(), Diagnostic> {
-        let mut load = |path: &Path, place: &Place| -> Result<Arc<Stock>, Diagnostic> {
+    ) -> Result<Vec<Arc<Vehicle>>, Diagnostic> {
+        let mut load = |path: &Path, place: &Place| {
             self.train(path, options)
                 .map_err(|cause| place.diagnostic(Severity::Error, "path", cause.to_string()))
         };
@@ -67,54 +90,49 @@ impl Depot {
                 format!("there is no such car: the last is car {}", cars - 1),
             )
         };
-        let mut cars = Vec::new();
-        let mut turned = Vec::new();
-        match &train.consist {
-            Consist::Whole(path) => cars.clone_from(&load(path, &train.place)?.cars),
+        let cars = match &train.consist {
+            Consist::Whole(path) => load(path, &train.place)?.cars.clone(),
             Consist::Mixed(entries) => {
-                for entry in entries {
-                    let stock = load(&entry.path, &entry.place)?;
-                    let car = stock
-                        .cars
-                        .get(entry.car)
-                        .ok_or_else(|| past_the_end(&entry.place, "car", stock.cars.len()));
-                    turned.extend(entry.reversed.then_some(cars.len()));
-                    cars.push(Arc::clone(car?));
-                }
+                let pick = |entry: &SceneCar| {
+                    let cars = &load(&entry.path, &entry.place)?.cars;
+                    cars.get(entry.car)
+                        .cloned()
+                        .ok_or_else(|| past_the_end(&entry.place, "car", cars.len()))
+                };
+                entries.iter().map(pick).collect::<Result<_, _>>()?
             }
-        }
+        };
         if train.occupied.is_some_and(|car| car >= cars.len()) {
             return Err(past_the_end(&train.place, "occupied", cars.len()));
         }
-        let id = world.add_train(&cars, Placement::new(train.position, train.yaw.to_radians()));
-        turned.into_iter().for_each(|car| world.turn(id, car));
-        world.set_state(id, train.state.clone());
-        if let Some(car) = train.occupied {
-            world.occupy(Some((id, car)));
-        }
-        Ok(())
+        Ok(cars)
     }
 
-    fn stage_object(&mut self, world: &mut World, object: &SceneObject) {
-        let warning =
-            |key, message: String| object.place.diagnostic(Severity::Warning, key, message);
-        let prop = match self.prop(&object.path) {
-            Ok(prop) => prop,
-            Err(cause) => {
-                return self
-                    .loader
-                    .report(warning("path", format!("the object is left out: {cause}")));
-            }
+    fn object(&mut self, object: &SceneObject) -> Option<(Arc<Prop>, Role)> {
+        let prop = self.prop(&object.path);
+        let warn = |key, message: String| {
+            self.loader.report(object.place.diagnostic(Severity::Warning, key, message))
         };
+        let prop = prop
+            .inspect_err(|cause| warn("path", format!("the object is left out: {cause}")))
+            .ok()?;
         let role =
             Role { signal: object.signal, switch: object.switch, coarse: object.level == Some(1) };
         if prop.coarse.is_none() && (role.coarse || role.switch.is_some()) {
             let key = if role.coarse { "level" } else { "switch" };
-            self.loader.report(warning(
-                key,
-                format!("`{key}` is ignored: this is not a two-level MDL model"),
-            ));
+            warn(key, format!("`{key}` is ignored: this is not a two-level MDL model"));
         }
-        world.add_object(&prop, Placement::new(object.position, object.yaw.to_radians()), role);
+        Some((prop, role))
+    }
+}
+
+fn add_train(world: &mut World, train: &SceneTrain, cars: &[Arc<Vehicle>]) {
+    let id = world.add_train(cars, Placement::new(train.position, train.yaw.to_radians()));
+    if let Consist::Mixed(entries) = &train.consist {
+        world.turn_all(id, (0..entries.len()).filter(|&car| entries[car].reversed));
+    }
+    world.set_state(id, train.state.clone());
+    if let Some(car) = train.occupied {
+        world.occupy(Some((id, car)));
     }
 }

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::cfg::{Cfg, Plan};
 use super::exterior::{Exterior, look_alike};
+use super::headcount::Headcount;
 use super::{CarKind, Depot, Member, Mount, settled_poses};
 use crate::convert::light::{Fitting, Flares, fitting};
 
@@ -78,6 +79,9 @@ impl Depot {
             },
         );
         let stock = Arc::new(Stock { folder: train.folder, lod_cfg, cars: cars.collect() });
+        Headcount::default()
+            .add_cars(&stock.cars)
+            .map_err(|cause| Diagnostic::error(path, cause))?;
         self.trains.push((path.to_owned(), options.clone(), Arc::clone(&stock)));
         Ok(stock)
     }

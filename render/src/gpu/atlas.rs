@@ -1,7 +1,8 @@
 //! Every texture and its mip maps in one texture array, so that no draw is split by texture.
 //!
 //! Each texture keeps its own size, with its smaller levels stacked to its right. The shader finds
-//! them by [`level_rect`], and wraps and clamps by itself, so neighbours never bleed.
+//! them by [`level_rect`], and wraps and clamps by itself, so neighbours never bleed. Round each level
+//! runs a border of one texel from its opposite edge, so that a repeating texture has no seam.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -31,7 +32,7 @@ fn level_rect(size: UVec2, level: u32) -> (UVec2, UVec2) {
     let origin = if level == 0 {
         UVec2::ZERO
     } else {
-        uvec2(size.x, size.y - (size.y >> (level - 1)) + level - 1)
+        uvec2(size.x + 2, size.y - (size.y >> (level - 1)) + 3 * (level - 1))
     };
     (origin, (size >> level).max(UVec2::ONE))
 }
@@ -40,11 +41,12 @@ fn level_count(size: UVec2) -> u32 {
     size.max_element().ilog2() + 1
 }
 
-/// The room that a texture takes with all its levels.
+/// The room that a texture takes with all its levels and their borders.
 fn footprint(size: UVec2) -> UVec2 {
     (0..level_count(size))
         .map(|level| level_rect(size, level))
         .fold(size, |end, (origin, size)| end.max(origin + size))
+        + 2
 }
 
 /// Lays the textures out on shelves, tallest first. Returns their slots and the size of a page.
@@ -66,7 +68,7 @@ fn pack(sizes: &[UVec2], largest_page: u32) -> (Vec<Slot>, UVec2) {
         if cursor.y + room.y > largest_page {
             (cursor, page, shelf_end) = (UVec2::ZERO, page + 1, 0);
         }
-        slots[index] = Slot { origin: cursor, size: sizes[index], page };
+        slots[index] = Slot { origin: cursor + 1, size: sizes[index], page };
         shelf_end = shelf_end.max(cursor.y + room.y);
         page_size = page_size.max(cursor + room);
         cursor.x += room.x;
@@ -145,13 +147,13 @@ fn upload(queue: &wgpu::Queue, array: &wgpu::Texture, texture: &Texture, slot: &
     }
     for level in 0..level_count(slot.size) {
         let (offset, size) = level_rect(slot.size, level);
-        let UVec2 { x, y } = slot.origin + offset;
+        let (UVec2 { x, y }, size) = (slot.origin + offset - 1, size + 2);
         queue.write_texture(
             wgpu::TexelCopyTextureInfo {
                 origin: wgpu::Origin3d { x, y, z: slot.page },
                 ..array.as_image_copy()
             },
-            texels.pixels.as_flattened(),
+            texels.bordered().as_flattened(),
             wgpu::TexelCopyBufferLayout {
                 offset: 0,
                 bytes_per_row: Some(size.x * 4),
@@ -181,7 +183,7 @@ mod tests {
             let mut taken: Vec<(u32, UVec2, UVec2)> = Vec::new();
             for slot in slots {
                 for (offset, size) in (0..level_count(slot.size)).map(|level| level_rect(slot.size, level)) {
-                    let (min, max) = (slot.origin + offset, slot.origin + offset + size);
+                    let (min, max) = (slot.origin + offset - 1, slot.origin + offset + size + 1);
                     prop_assert!(max.cmple(page_size).all());
                     prop_assert!(!taken.iter().any(|&(page, a, b)| page == slot.page && (min.cmplt(b) & a.cmplt(max)).all()));
                     taken.push((slot.page, min, max));

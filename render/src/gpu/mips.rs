@@ -38,6 +38,18 @@ impl<'a> Texels<'a> {
         Self { size: UVec2::new(texture.width, texture.height), pixels }
     }
 
+    /// With a border of one texel, taken from the opposite edge.
+    pub(super) fn bordered(&self) -> Vec<[u8; 4]> {
+        let rows = self.pixels.chunks(self.size.x as usize);
+        let mut pixels = Vec::with_capacity((self.size + 2).element_product() as usize);
+        for row in rows.clone().next_back().into_iter().chain(rows.clone()).chain(rows.take(1)) {
+            pixels.extend(row.last());
+            pixels.extend_from_slice(row);
+            pixels.extend(row.first());
+        }
+        pixels
+    }
+
     /// Half the size, rounded down, and at least one texel each way.
     pub(super) fn halved(&self) -> Self {
         let size = (self.size / 2).max(UVec2::ONE);

@@ -219,7 +219,11 @@ impl World {
 
     /// Turns a car end for end, with its bogies, levels and lights. Panics if the train has no such car.
     pub fn turn(&mut self, train: TrainId, car: usize) {
-        self.cars[self.consists[train].cars[car]].turned ^= true;
+        self.turn_all(train, [car]);
+    }
+
+    pub(crate) fn turn_all(&mut self, train: TrainId, cars: impl IntoIterator<Item = usize>) {
+        cars.into_iter().for_each(|car| self.cars[self.consists[train].cars[car]].turned ^= true);
         self.make_up(train);
     }
 

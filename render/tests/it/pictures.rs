@@ -87,6 +87,13 @@ fn a_texture_reads_the_right_way_round_and_repeats() {
 }
 
 #[test]
+fn a_repeating_texture_blends_across_its_seam() {
+    let on_the_seam = "LoadTexture,t.png\nSetTextureCoordinates,0,2,0\nSetTextureCoordinates,3,2,1";
+    let picture = shot(quarters(), panel(0.0, 2.0, on_the_seam));
+    (4..60).for_each(|x| assert_color(picture.at(x, 16), [0.25, 0.25, 0.0]));
+}
+
+#[test]
 fn cut_outs_and_glass_show_what_is_behind_them_in_any_order() {
     let (front, back) = (
         panel(0.0, 1.0, "LoadTexture,t.png\nSetDecalTransparentColor,0,255,0"),
@@ -145,7 +152,9 @@ fn the_sun_shades_as_the_sky_says_and_night_swaps_textures() {
 fn stripes(size: u32, width: u32) -> MemoryFiles {
     MemoryFiles::new().with(
         "t.png",
-        png(size, size.min(64), |x, _| if x / width % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] }),
+        png(size, size.min(64), |x, _| {
+            if (x / width).is_multiple_of(2) { [255; 4] } else { [0, 0, 0, 255] }
+        }),
     )
 }
 

@@ -57,10 +57,12 @@ fn spot(placed: &Placed, lamp: &Lamp, faces: &[Face]) -> Option<LampSpot> {
     })
 }
 
-/// A mesh's faces, with each lit sheet that is mostly clear cut down to the pieces that shine.
-/// Authors paint a pair of headlights on one clear rectangle as wide as the car.
+/// A mesh's faces, with each lit sheet that is mostly clear or dark cut down to the pieces that shine.
+/// Authors paint a pair of headlights on one clear rectangle as wide as the car, and light a signal
+/// by making a photograph of its whole head emissive.
 fn trimmed_faces(mesh: &Mesh) -> Vec<Face<'_>> {
     const PIECE: f32 = 0.07;
+    const BRIGHT: f32 = 0.4;
     const MOST_SHEETS: usize = 16;
     let is_sheet = |&(material, [a, b, c]): &Face| {
         let longest = [(a, b), (b, c), (c, a)]
@@ -78,7 +80,8 @@ fn trimmed_faces(mesh: &Mesh) -> Vec<Face<'_>> {
     }
     let trim = |face @ (material, corners): Face<'_>| {
         let shines = |piece: &[Vertex; 3]| {
-            texels::under(material, piece.map(|corner| corner.uv), 1).all(|texel| texel.w >= 0.5)
+            texels::under(material, piece.map(|corner| corner.uv), 1)
+                .all(|texel| texel.w >= 0.5 && texel.truncate().max_element() >= BRIGHT)
         };
         let Some(side) = is_sheet(&face) else { return vec![corners] };
         let pieces: Vec<_> = pieces(corners, side).filter(shines).collect();

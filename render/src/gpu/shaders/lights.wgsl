@@ -41,7 +41,7 @@ fn shine(light: Light, point: vec3f, normal: vec3f) -> vec3f {
     var color = light.color * (falloff * cone * cone * saturate(-dot(normal, travel) / safe_distance));
     if PROJECTORS && light.slot.y != 0u {
         let uv = 0.5 + 0.5 * flat / max(light.half_size + max(depth, 0.0) * light.spread, vec2f(1e-6));
-        color *= sample_level(light.slot, uv, 0u).rgb;
+        color *= sample_level(light.slot, uv, vec2(false), 0u).rgb;
     }
     return color;
 }

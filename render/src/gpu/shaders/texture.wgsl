@@ -7,17 +7,13 @@ fn halves(packed: u32) -> vec2u {
     return vec2u(packed & 0xffffu, packed >> 16u);
 }
 
-fn sample_level(slot: vec3u, uv: vec2f, level: u32) -> vec4f {
+fn sample_level(slot: vec3u, uv: vec2f, repeat: vec2<bool>, level: u32) -> vec4f {
     let full = halves(slot.y);
-    let smaller = vec2u(full.x, full.y - (full.y >> (max(level, 1u) - 1u)) + level - 1u);
+    let smaller = vec2u(full.x + 2u, full.y - (full.y >> (max(level, 1u) - 1u)) + 3u * (level - 1u));
     let origin = vec2f(halves(slot.x) + select(smaller, vec2u(0u), level == 0u));
     let size = vec2f(max(full >> vec2u(level), vec2u(1u)));
-    let texel = origin + clamp(uv * size, vec2f(0.5), size - 0.5);
+    let texel = origin + select(clamp(uv * size, vec2f(0.5), size - 0.5), fract(uv) * size, repeat);
     return textureSampleLevel(atlas, bilinear, texel / vec2f(textureDimensions(atlas)), slot.z, 0.0);
-}
-
-fn wrap(uv: vec2f, repeat: vec2<bool>) -> vec2f {
-    return select(uv, fract(uv), repeat);
 }
 
 // Two taps, spread along the pixel's footprint and across mip levels. That buys one level of sharpness
@@ -33,7 +29,7 @@ fn sample_texture(slot: vec3u, uv: vec2f, repeat: vec2<bool>, bias: f32) -> vec4
     let level = clamp(0.5 * log2(covered) + bias, 0.0, last);
     let spread = select(down, across, spans.x > spans.y) * (1.0 - sqrt(covered / longer)) * 0.5;
     // Each tap takes the nearest level to a point a quarter of a level to its own side.
-    let first = sample_level(slot, wrap(uv - spread, repeat), u32(level + 0.25));
-    let second = sample_level(slot, wrap(uv + spread, repeat), u32(min(level + 0.75, last)));
+    let first = sample_level(slot, uv - spread, repeat, u32(level + 0.25));
+    let second = sample_level(slot, uv + spread, repeat, u32(min(level + 0.75, last)));
     return 0.5 * (first + second);
 }
