@@ -1,5 +1,6 @@
 //! Flat cut-outs for whatever the hull leaves out.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::ops::Range;
@@ -9,7 +10,7 @@ use glam::Vec3;
 use super::hull::Hull;
 use super::layout::{Layout, Role};
 use crate::gear::gear;
-use crate::relief::Relief;
+use crate::relief::{Relief, Side};
 use crate::series::quantile;
 
 const MOST_GEAR: usize = 6;
@@ -33,7 +34,7 @@ pub(super) fn add_gear(layout: &mut Layout, relief: &Relief, floor: usize) {
     }
 }
 
-/// Cells that show from the side, outside the hull and above the floor.
+/// Cells outside the hull and above the floor.
 struct Fitting {
     slices: Range<usize>,
     /// Each cell's row and slice, and the least and greatest x there.
@@ -43,6 +44,7 @@ struct Fitting {
 /// Gives pantographs, chimneys and the like a card along the car, and one across it if they are wide.
 pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief, floor: usize, hull: &Hull) {
     let mut fittings: Vec<Fitting> = Vec::new();
+    let edge_on = edge_on(relief);
     for z in 0..relief.counts[2] {
         let heights = hull.heights(relief.middle(2, z));
         let is_outside = |y: &usize| {
@@ -52,7 +54,7 @@ pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief, floor: usize, h
         };
         for cell in (floor..relief.counts[1])
             .filter(is_outside)
-            .filter_map(|y| Some((y, z, relief.flanks(y, z)?)))
+            .filter_map(|y| Some((y, z, relief.flanks(y, z).or(edge_on.get(&(y, z)).copied())?)))
         {
             match fittings.last_mut() {
                 Some(fitting) if z <= fitting.slices.end + relief.cells(0.6) => {
@@ -69,6 +71,29 @@ pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief, floor: usize, h
     for fitting in fittings.iter().take(MOST_FITTINGS) {
         add_fitting(layout, relief, fitting);
     }
+}
+
+/// By row and slice, the least and greatest x of what stands on the car and shows from above or from
+/// an end. Pantographs are often flat ribbons, which the flanks see edge on.
+fn edge_on(relief: &Relief) -> BTreeMap<(usize, usize), (f32, f32)> {
+    let [across, rows, slices] = relief.counts;
+    let upper = relief.body[1].start.midpoint(relief.body[1].end)..rows;
+    let end = relief.cells(1.0);
+    let clear_of_ends = relief.body[2].start + end..relief.body[2].end.saturating_sub(end);
+    let mut spans = BTreeMap::new();
+    for x in 0..across {
+        let top = (0..slices).map(|z| (Side::Top, [x, 0, z]));
+        let ends =
+            upper.clone().flat_map(|y| [Side::Back, Side::Front].map(|end| (end, [x, y, 0])));
+        for hit in top.chain(ends).filter_map(|(side, cell)| relief.hit(side, cell)) {
+            let (place, x) = ((hit.point - relief.min) / relief.cell, hit.point.x);
+            if upper.contains(&(place.y as usize)) && clear_of_ends.contains(&(place.z as usize)) {
+                let span = spans.entry((place.y as usize, place.z as usize)).or_insert((x, x));
+                *span = (span.0.min(x), span.1.max(x));
+            }
+        }
+    }
+    spans
 }
 
 fn add_fitting(
@@ -88,11 +113,16 @@ fn add_fitting(
     let left = cells.iter().map(|cell| cell.2.0).reduce(f32::min)?;
     let right = cells.iter().map(|cell| cell.2.1).reduce(f32::max)?;
     // A pantograph's head is both its highest and its widest part.
-    let z = relief.middle(2, cells.iter().max_by_key(|cell| cell.0)?.1);
+    let head = relief.middle(2, cells.iter().max_by_key(|cell| cell.0)?.1);
+    // An arm that the card along the car cannot show is left to this one, which leans with it.
+    let is_edge_on =
+        2 * cells.iter().filter(|&&(y, z, _)| relief.flanks(y, z).is_none()).count() > cells.len();
+    let knee = if head - back > front - head { back } else { front };
+    let foot = if is_edge_on { knee } else { head };
     (right - left > 0.3).then(|| {
-        let across = [(right, high), (left, high), (left, low), (right, low)]
-            .map(|(x, y)| Vec3::new(x, y, z));
-        let across = layout.quads.add(across);
+        let across =
+            [(right, high, head), (left, high, head), (left, low, foot), (right, low, foot)];
+        let across = layout.quads.add(across.map(Vec3::from));
         layout.add_card(across, Role::Fitting, 1.0);
     })
 }

@@ -110,10 +110,19 @@ pub(super) fn gather(scene: &Scene<'_>, relief: &Relief, light: &EvenLight, texe
             seen.weight += coverage * trust;
             seen.solidity += match texel.role {
                 // Thin bars move between views and would be outvoted, so only the views square on count.
-                Role::Fitting if cosine.abs() > 0.995 && behind.abs() < FITTING_DEPTH => coverage,
+                Role::Fitting
+                    if is_square_on(texel.normal, toward) && behind.abs() < FITTING_DEPTH =>
+                {
+                    coverage
+                }
                 Role::Fitting => 0.0,
                 _ => trust * coverage - weight * (1.0 - coverage),
             };
         }
     }
+}
+
+/// Whether a level view faces a card, however the card leans.
+fn is_square_on(normal: Vec3, toward: Vec3) -> bool {
+    normal.with_y(0.0).normalize_or_zero().dot(toward).abs() > 0.995
 }

@@ -62,6 +62,16 @@ fn running_gear_and_the_pantograph_are_cut_out() {
 }
 
 #[test]
+fn a_pantograph_that_is_edge_on_from_the_side_is_cut_out_too() {
+    let mut scene = coach();
+    scene.add_box(paint(RED), vec3(-0.08, 3.8, 5.0), vec3(0.08, 5.2, 5.0));
+    scene.add_box(paint(RED), vec3(-0.8, 5.0, 5.0), vec3(0.8, 5.2, 5.0));
+    let far = far_model(&car(&scene, &[]), |_| Vec3::ONE);
+    let shows = |x, y| probe(&far, vec3(x, y, 5.0), Vec3::NEG_Z, 1.0).is_some();
+    assert!(shows(0.0, 4.5) && shows(0.6, 5.1) && !shows(0.6, 4.5));
+}
+
+#[test]
 fn a_lamp_is_left_in_sight() {
     assert!(
         probe(&FAR, HEADLIGHT.position, Vec3::NEG_Z, 1.0).is_some_and(|(_, depth)| depth > 0.0)
