@@ -171,13 +171,16 @@ impl Pipelines {
                     wgpu::PrimitiveTopology::TriangleList
                 },
                 front_face: wgpu::FrontFace::Cw,
-                cull_mode: Some(wgpu::Face::Back),
+                cull_mode: matches!(program, Program::Surface(_)).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: (!overlay).then(|| wgpu::DepthStencilState {
                 format: DEPTH,
                 depth_write_enabled: Some(blend.is_none() && program != Program::Sky),
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                depth_compare: Some(match program {
+                    Program::Sky => wgpu::CompareFunction::Always,
+                    _ => wgpu::CompareFunction::GreaterEqual,
+                }),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),

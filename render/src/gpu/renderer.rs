@@ -10,7 +10,7 @@ use super::geometry::{Uploaded, words};
 use super::pipelines::{DEPTH, Features, Pipelines, Program, SAMPLES, bind};
 use super::stream::Stream;
 use super::{Gpu, GpuError};
-use crate::{Batch, DrawList, Pass};
+use crate::DrawList;
 
 /// Draws [`DrawList`]s with 4x anti-aliasing and clustered forward lighting.
 pub struct Renderer {
@@ -91,7 +91,8 @@ impl Renderer {
         let bindings = self.write(list, &uploaded)?;
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let [r, g, b] = list.environment.background.unwrap_or_default().as_dvec3().into();
+        let [r, g, b] =
+            list.environment.background.unwrap_or(list.environment.sky.horizon).as_dvec3().into();
         let keep_depth =
             if list.sprites.is_empty() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -116,15 +117,11 @@ impl Renderer {
         });
         pass.set_bind_group(0, &bindings, &[]);
         pass.set_vertex_buffer(1, self.instances.buffer.slice(..));
-        let is_solid =
-            |batch: &Batch| list.library.shapes[batch.shape].groups[batch.group].pass < Pass::Glass;
-        let (solid, blended) = list.batches.split_at(list.batches.partition_point(is_solid));
-        self.draw_batches(&mut pass, list, solid, &uploaded);
         if list.environment.background.is_none() {
             pass.set_pipeline(self.pipelines.get(Program::Sky));
-            pass.draw(0..3, 0..1);
+            pass.draw(0..12, 0..1);
         }
-        self.draw_batches(&mut pass, list, blended, &uploaded);
+        self.draw_batches(&mut pass, list, &uploaded);
         drop(pass);
 
         if !list.sprites.is_empty() {
@@ -149,16 +146,10 @@ impl Renderer {
         self.gpu.check()
     }
 
-    fn draw_batches(
-        &mut self,
-        pass: &mut wgpu::RenderPass,
-        list: &DrawList,
-        batches: &[Batch],
-        uploaded: &Uploaded,
-    ) {
+    fn draw_batches(&mut self, pass: &mut wgpu::RenderPass, list: &DrawList, uploaded: &Uploaded) {
         let (lit, projectors) =
             (list.lighting.grid.is_some(), list.lighting.beams.iter().any(Option::is_some));
-        for batch in batches {
+        for batch in &list.batches {
             let (group, buffers) = (
                 &list.library.shapes[batch.shape].groups[batch.group],
                 &uploaded.shapes[batch.shape],

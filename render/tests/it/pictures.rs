@@ -149,6 +149,20 @@ fn the_sun_shades_as_the_sky_says_and_night_swaps_textures() {
     assert_color(picture(world.frame(&facing(10.0), 0.0)).at(16, 16), [0.0, 0.503, 0.503]);
 }
 
+#[test]
+fn the_sky_runs_from_the_horizon_to_the_zenith_all_round() {
+    let mut world = World::new(&Default::default());
+    world.environment.ground = None;
+    let mut toward = |x, y, z| {
+        let camera = Camera::looking_at(DVec3::ZERO, DVec3::new(x, y, z), 1.0, UVec2::splat(33));
+        picture(world.frame(&camera, 0.0)).at(16, 16)
+    };
+    for (x, z) in [(1.0, 0.0), (-1.0, 1.0), (0.3, -1.0), (-1.0, -1.0)] {
+        assert_color(toward(x, 3.0, z), Sky::DAY.zenith);
+        assert_color(toward(x, -0.2, z), Sky::DAY.horizon);
+    }
+}
+
 fn stripes(size: u32, width: u32) -> MemoryFiles {
     MemoryFiles::new().with(
         "t.png",

@@ -1,4 +1,4 @@
-// The sky, behind whatever has been drawn.
+// The sky: a pyramid over the camera, drawn first. Below the horizon the clear colour is enough.
 
 struct SkyOut {
     @builtin(position) clip: vec4f,
@@ -7,9 +7,10 @@ struct SkyOut {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> SkyOut {
-    let screen = vec2f(vec2u(index >> 1u, index & 1u)) * 4.0 - 1.0;
-    let ray = frame.forward.xyz + frame.right.xyz * frame.right.w * screen.x + frame.up.xyz * frame.up.w * screen.y;
-    return SkyOut(vec4f(screen, 0.0, 1.0), ray);
+    var horizon = array(vec2f(1.0, 0.0), vec2f(0.0, 1.0), vec2f(-1.0, 0.0), vec2f(0.0, -1.0));
+    let corner = horizon[(index / 3u + index % 3u) % 4u];
+    let ray = select(vec3f(corner.x, 0.0, corner.y), vec3f(0.0, 1.0, 0.0), index % 3u == 2u);
+    return SkyOut(to_clip(ray * 1000.0), ray);
 }
 
 @fragment
