@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 use railod_models::Inputs;
 use railod_tiers::{Dither, Frame};
+use smallvec::SmallVec;
 
 use super::TrainId;
 use super::canvas::{Canvas, Stroke};
@@ -24,8 +25,8 @@ pub(super) struct Car {
     pub(super) mounts: [Placement; 4],
     /// The point that distance is measured to.
     pub(super) centre: DVec3,
-    /// One for each of the kind's members.
-    pub(super) rigs: Box<[Rig]>,
+    /// One for each of the kind's members. Held in place, so that a frame reads the cars in one sweep.
+    pub(super) rigs: SmallVec<[Rig; 6]>,
     /// Its train's count of lamp changes when its formulas last ran; `None` before they ever have.
     pub(super) lamps_as_of: Option<u64>,
 }

@@ -25,8 +25,8 @@ use self::environment::ground_shape;
 use self::lighting::Lights;
 pub use self::pick::Hit;
 use self::rig::Rig;
-use self::scenery::Object;
 pub use self::scenery::Role;
+use self::scenery::Scenery;
 use crate::{Camera, CarKind, DrawList, Options, Placement};
 
 /// Everything that a simulator draws. The player's train, AI trains and remote ones are all alike.
@@ -43,7 +43,6 @@ pub struct World {
     pub forced_level: Option<usize>,
     /// The clock that formulas read, in seconds.
     pub time: f64,
-    frames: u64,
     settings: Option<Settings>,
     consists: Consists,
     /// `cars`, `fleet` and `offsets` share their numbering.
@@ -54,7 +53,7 @@ pub struct World {
     kinds: HashMap<usize, (Arc<CarKind>, u32)>,
     ladders: Vec<Ladder>,
     occupied: Option<usize>,
-    objects: Vec<Object>,
+    scenery: Scenery,
     lights: Lights,
     ground: Rig,
     canvas: Canvas,
@@ -85,7 +84,6 @@ impl World {
             tint: options.tint,
             forced_level: None,
             time: 0.0,
-            frames: 0,
             settings: options.settings(),
             consists: Consists::default(),
             cars: Vec::new(),
@@ -94,7 +92,7 @@ impl World {
             kinds: HashMap::new(),
             ladders: Vec::new(),
             occupied: None,
-            objects: Vec::new(),
+            scenery: Scenery::default(),
             lights: Lights::default(),
             ground: canvas.rig(&ground_shape(), false, 0),
             canvas,
@@ -108,7 +106,6 @@ impl World {
     pub fn frame(&mut self, camera: &Camera, dt: f32) -> &DrawList {
         let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
         self.time += f64::from(dt);
-        self.frames += 1;
         // A view with no route has no draw distance for the preset to cap.
         let range = match self.environment.draw_distance {
             Some(route) => DrawDistance::new(self.settings.as_ref(), route, self.environment.fog),

@@ -1,11 +1,14 @@
 //! Objects beside the track.
 
-use glam::DVec3;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DVec3, Quat, Vec3};
 use railod_models::Inputs;
 use railod_tiers::{CarLod, Ladder, SceneryLod, SceneryTraits, SceneryView, View, Zoom};
 
 use super::World;
-use super::canvas::Stroke;
+use super::canvas::{Canvas, Stroke};
 use super::rig::Rig;
 use crate::{Camera, Layers, Placement, Prop};
 
@@ -20,113 +23,138 @@ pub struct Role {
     pub coarse: bool,
 }
 
-/// What every frame reads of an object, kept small because most go no further.
-pub(super) struct Object {
-    centre: DVec3,
-    radius: f32,
-    /// `None` for an object that is never hidden for its size.
-    lod: Option<SceneryLod>,
-    detail: Box<Detail>,
+#[derive(Default)]
+pub(super) struct Scenery {
+    /// Most objects never change. They are kept small, and those of one shape share a rig.
+    still: Vec<(Spot, u32)>,
+    still_rigs: Vec<Rig>,
+    /// By a shape's address, its place in `still_rigs`.
+    still_rig_of: HashMap<usize, u32>,
+    animated: Vec<Animated>,
+    switching: Vec<Switching>,
 }
 
-struct Detail {
-    placement: Placement,
+/// Where an object stands, and whether it is large enough to see.
+struct Spot {
+    origin: DVec3,
+    /// Unlike a `Quat`, this needs no padding.
+    rotation: [f32; 4],
+    /// From the origin to the centre of its bounding sphere.
+    to_centre: Vec3,
+    /// `None` for an object that is never hidden for its size.
+    lod: Option<SceneryLod>,
+}
+
+struct Animated {
+    spot: Spot,
     rig: Rig,
     watches_trains: bool,
     /// The world's time when its formulas last ran.
-    animated_at: Option<f64>,
-    switch: Option<Box<Switch>>,
+    ran_at: Option<f64>,
 }
 
-/// The second level of an MDL model.
-struct Switch {
-    coarse: Rig,
+/// An MDL model with a switch distance.
+struct Switching {
+    spot: Spot,
+    levels: [Rig; 2],
     ladder: Ladder,
-    /// Its state, and the frame that last drew it. After a gap it comes back at its right level.
-    lod: Option<(CarLod, u64)>,
+    /// `None` while it is hidden, so that it comes back at its right level.
+    lod: Option<CarLod>,
+}
+
+impl Spot {
+    fn placement(&self) -> Placement {
+        Placement { origin: self.origin, rotation: Quat::from_array(self.rotation) }
+    }
+
+    /// The offset from the camera and the share of its pixels to draw, unless that is none.
+    #[inline]
+    fn sight(
+        &mut self,
+        radius: f32,
+        view: Option<&SceneryView>,
+        canvas: &Canvas,
+    ) -> Option<(Vec3, f32)> {
+        let offset = canvas.list.camera.relative(self.origin) + self.to_centre;
+        let by_size =
+            view.zip(self.lod.as_mut()).map_or(1.0, |(view, lod)| lod.update(view, offset, radius));
+        let coverage = by_size * canvas.range.coverage(offset.length() - radius);
+        (coverage > 0.0).then_some((offset, coverage))
+    }
 }
 
 impl World {
     /// Adds a scenery object.
     pub fn add_object(&mut self, prop: &Prop, placement: Placement, role: Role) {
-        let seed = self.objects.len() as u64;
+        let Scenery { still, still_rigs, still_rig_of, animated, switching } = &mut self.scenery;
         let shape = prop.coarse.as_ref().filter(|_| role.coarse).unwrap_or(&prop.shape);
-        let rig = self.canvas.rig(shape, false, seed);
-        let switch = prop.coarse.as_ref().zip(role.switch).map(|(coarse, distance)| {
-            Box::new(Switch {
-                coarse: self.canvas.rig(coarse, false, seed),
-                ladder: Ladder::two_level(distance),
-                lod: None,
-            })
-        });
         let exempt = SceneryTraits { signal: role.signal, ..prop.traits }.is_exempt();
-        self.objects.push(Object {
-            centre: placement.to_world(shape.sphere.0),
-            radius: rig.radius,
+        let spot = Spot {
+            origin: placement.origin,
+            rotation: placement.rotation.into(),
+            to_centre: placement.rotation * shape.sphere.0,
             lod: (!exempt).then(SceneryLod::default),
-            detail: Box::new(Detail {
-                placement,
+        };
+        let mut rig = |shape, seed: usize| self.canvas.rig(shape, false, seed as u64);
+        if let Some((coarse, distance)) = prop.coarse.as_ref().zip(role.switch) {
+            let (levels, ladder) = ([rig(shape, 0), rig(coarse, 0)], Ladder::two_level(distance));
+            switching.push(Switching { spot, levels, ladder, lod: None });
+        } else if prop.traits.animated {
+            let rig = rig(shape, animated.len());
+            animated.push(Animated {
+                spot,
                 rig,
                 watches_trains: prop.watches_trains,
-                animated_at: None,
-                switch,
-            }),
-        });
+                ran_at: None,
+            });
+        } else {
+            let shared = still_rig_of.entry(Arc::as_ptr(shape).addr()).or_insert_with(|| {
+                still_rigs.push(rig(shape, 0));
+                still_rigs.len() as u32 - 1
+            });
+            still.push((spot, *shared));
+        }
     }
 
     pub(super) fn run_scenery(&mut self, camera: &Camera, dt: f32) {
         let view = self
             .settings
             .map(|settings| SceneryView::new(&settings, camera.fov, camera.size.y, dt));
-        let zoom = Zoom::from_fov(camera.fov);
-        for object in &mut self.objects {
-            let offset = camera.relative(object.centre);
-            let sized = view.as_ref().zip(object.lod.as_mut());
-            let size_coverage =
-                sized.map_or(1.0, |(view, lod)| lod.update(view, offset, object.radius));
-            let coverage =
-                size_coverage * self.canvas.range.coverage(offset.length() - object.radius);
-            // An object that may move has to run its formulas before anyone knows where it is.
-            if coverage == 0.0
-                || object.lod.is_some() && !self.canvas.frustum.sees(offset, object.radius)
-            {
-                continue;
-            }
+        let (view, canvas, mut drawn) = (view.as_ref(), &mut self.canvas, 0);
 
-            let Detail { placement, rig, watches_trains, animated_at, switch } =
-                &mut *object.detail;
-            if rig.is_animated() {
-                let train = self
-                    .consists
-                    .scenery_inputs(self.time, watches_trains.then_some(object.centre));
-                let inputs = Inputs {
-                    camera: placement.to_local(camera.position),
-                    in_cab: self.occupied.is_some(),
-                    ..train
-                };
-                match animated_at.replace(self.time) {
-                    None => rig.settle(&inputs, Layers::ALL),
-                    Some(then) => rig.update(&inputs, self.time - then),
-                }
-                object.radius = rig.radius;
-            }
-            let seen = match switch.as_deref_mut() {
-                None => self.canvas.draw(rig, placement, Stroke::whole(coverage)),
-                Some(Switch { coarse, ladder, lod }) => {
-                    let view = View::from_offset(offset).zoomed(zoom);
-                    let running = lod.filter(|&(_, drawn_in)| drawn_in + 1 == self.frames);
-                    let mut state =
-                        running.map_or_else(|| CarLod::new(ladder, view), |(state, _)| state);
-                    let frame = state.update(ladder, view, dt);
-                    *lod = Some((state, self.frames));
-                    frame.draws().fold(false, |seen, (level, dither)| {
-                        let stroke = Stroke { dither, ..Stroke::whole(1.0) }.thinned(coverage);
-                        self.canvas.draw(if level == 0 { rig } else { coarse }, placement, stroke)
-                            | seen
-                    })
-                }
-            };
-            self.canvas.list.objects += usize::from(seen);
+        for (spot, rig) in &mut self.scenery.still {
+            let rig = &self.scenery.still_rigs[*rig as usize];
+            let Some((_, coverage)) = spot.sight(rig.radius, view, canvas) else { continue };
+            drawn += usize::from(canvas.draw(rig, &spot.placement(), Stroke::whole(coverage)));
         }
+
+        for Animated { spot, rig, watches_trains, ran_at } in &mut self.scenery.animated {
+            let Some((_, coverage)) = spot.sight(rig.radius, view, canvas) else { continue };
+            let (placement, in_cab) = (spot.placement(), self.occupied.is_some());
+            let train =
+                self.consists.scenery_inputs(self.time, watches_trains.then_some(spot.origin));
+            let inputs = Inputs { camera: placement.to_local(camera.position), in_cab, ..train };
+            match ran_at.replace(self.time) {
+                None => rig.settle(&inputs, Layers::ALL),
+                Some(then) => rig.update(&inputs, self.time - then),
+            }
+            drawn += usize::from(canvas.draw(rig, &placement, Stroke::whole(coverage)));
+        }
+
+        for Switching { spot, levels, ladder, lod } in &mut self.scenery.switching {
+            let Some((offset, coverage)) = spot.sight(levels[0].radius, view, canvas) else {
+                *lod = None;
+                continue;
+            };
+            let view = View::from_offset(offset).zoomed(Zoom::from_fov(camera.fov));
+            let frame =
+                lod.get_or_insert_with(|| CarLod::new(ladder, view)).update(ladder, view, dt);
+            let seen = frame.draws().fold(false, |seen, (level, dither)| {
+                let stroke = Stroke { dither, ..Stroke::whole(1.0) }.thinned(coverage);
+                canvas.draw(&levels[level], &spot.placement(), stroke) | seen
+            });
+            drawn += usize::from(seen);
+        }
+        canvas.list.objects = drawn;
     }
 }
