@@ -20,7 +20,7 @@ const CONSISTS: [&str; 2] = ["cfg", "xml"];
 /// Other files that name files.
 const OBJECTS: [&str; 7] = ["animated", "csv", "b3d", "x", "obj", "mtl", "l3dobj"];
 
-/// The rest of what is taken from outside. A stranger's train must not pull just any file into the copy.
+/// The rest of what trains are made of.
 const ASSETS: [&str; 17] = [
     "bmp", "png", "gif", "jpg", "jpeg", "tif", "tiff", "tga", "dds", "ace", "s", "mdl", "wav",
     "flac", "mp3", "ogg", "cs",
@@ -79,12 +79,28 @@ impl TrainCopy {
                 let entry = entry.map_err(Error::at(&folder))?;
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                     folders.push(entry.path());
-                } else if entry.path().is_file() {
+                } else if entry.path().is_file() && copy.may_take(&entry.path()) {
                     copy.add_as(&entry.path(), &entry.path())?;
                 }
             }
         }
         Ok(copy)
+    }
+
+    /// A copy is made to be shared, so a stranger's train must not pull just any file into it, by a
+    /// name or by a link. From outside its folder, only what trains are made of is taken.
+    fn may_take(&self, file: &Path) -> bool {
+        let Ok(real) = file.canonicalize() else { return false };
+        let is_openbve_xml = || {
+            has_extension(&real, &["xml"])
+                && self
+                    .read(&real)
+                    .is_ok_and(|text| text.bytes.windows(8).any(|word| word == b"<openBVE"))
+        };
+        real.starts_with(&self.root)
+            || has_extension(&real, &OBJECTS)
+            || has_extension(&real, &ASSETS)
+            || is_openbve_xml()
     }
 
     pub(super) fn read(&self, file: &Path) -> Result<Text, Error> {
@@ -231,7 +247,7 @@ impl TrainCopy {
     /// Adds a file that `from` names, and gives its new name if the old one would not work.
     fn link(&mut self, from: &Path, file: &Path) -> Result<Option<String>, Error> {
         if !self.known.contains(file) {
-            if ![&CONSISTS[..], &OBJECTS, &ASSETS].iter().any(|kinds| has_extension(file, kinds)) {
+            if !self.may_take(file) {
                 return Ok(None);
             }
             self.add_as(file, file)?;

@@ -4,4 +4,5 @@ mod corpus;
 mod measuring;
 mod obnd;
 mod openbve;
+mod properties;
 mod train;

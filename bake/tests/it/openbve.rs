@@ -139,3 +139,20 @@ fn cars_with_no_exterior_are_left_alone() {
     assert!(baked.kinds.iter().all(|kind| kind.after == Err(LeftAlone::Cheap)));
     assert!(fixture.path("copy/train.dat").is_file());
 }
+
+#[cfg(unix)]
+#[test]
+fn neither_a_link_nor_a_comment_pulls_a_private_file_into_the_copy() {
+    let fixture = Fixture::new();
+    fixture.write("settings.xml", "secret");
+    fixture.write("train/notes.cfg", "; ../settings.xml\n");
+    for name in ["train/readme.txt", "train/skin.png"] {
+        std::os::unix::fs::symlink(fixture.path("private.key"), fixture.path(name)).unwrap();
+    }
+    fixture.bake(into(&fixture, Some("copy"))).unwrap();
+    let files = fixture.files("copy");
+    assert!(
+        files.contains_key(Path::new("notes.cfg"))
+            && files.values().all(|bytes| bytes != b"secret")
+    );
+}
