@@ -15,13 +15,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
 use self::screen::Screen;
 use self::subject::Subject;
-use self::viewer::Viewer;
+use self::viewer::{PANEL_WIDTH, Viewer};
 use crate::console::{Console, shown};
 use crate::stage::StageArgs;
 
@@ -35,22 +36,26 @@ pub(crate) struct View {
 
 struct App {
     title: String,
+    size: LogicalSize<u32>,
     viewer: Viewer,
     screen: Option<Screen>,
     outcome: Result<()>,
 }
 
 impl View {
-    pub(crate) fn run(self, console: &Console) -> Result<()> {
+    pub(crate) fn run(mut self, console: &Console) -> Result<()> {
         let title = self
             .target
             .as_deref()
             .map_or("railod".into(), |target| format!("railod: {}", shown(target)));
+        let size = LogicalSize::new(self.stage.size.x, self.stage.size.y);
+        // The subject is framed for the part of the window that the panel leaves.
+        self.stage.size.x = size.width.saturating_sub(PANEL_WIDTH).max(PANEL_WIDTH);
         let viewer = Viewer::new(Subject::open(self.target, self.stage, console)?);
         let events = EventLoop::new().map_err(|_| {
             anyhow!("no window can be opened here: run it on a desktop, or use `railod render`")
         })?;
-        let mut app = App { title, viewer, screen: None, outcome: Ok(()) };
+        let mut app = App { title, size, viewer, screen: None, outcome: Ok(()) };
         events.run_app(&mut app)?;
         app.outcome
     }
@@ -58,10 +63,8 @@ impl View {
 
 impl App {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let size = self.viewer.subject.args.size;
-        let attributes = Window::default_attributes()
-            .with_title(&self.title)
-            .with_inner_size(winit::dpi::LogicalSize::new(size.x, size.y));
+        let attributes =
+            Window::default_attributes().with_title(&self.title).with_inner_size(self.size);
         let window = events.create_window(attributes).context("cannot open a window")?;
         self.screen = Some(Screen::new(Arc::new(window), events.owned_display_handle())?);
         Ok(())

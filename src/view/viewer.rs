@@ -12,6 +12,8 @@ use super::orbit::Orbit;
 use super::panel;
 use super::subject::Subject;
 
+pub(super) const PANEL_WIDTH: u32 = 300;
+
 pub(super) struct Viewer {
     pub(super) subject: Subject,
     pub(super) orbit: Orbit,
@@ -47,7 +49,7 @@ impl Viewer {
 
     pub(super) fn show(&mut self, ui: &mut Ui, picture: TextureId) {
         Panel::left("panel")
-            .exact_size(300.0)
+            .exact_size(PANEL_WIDTH as f32)
             .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| panel::show(self, ui)));
         CentralPanel::no_frame().show(ui, |ui| {
             let view = ui.allocate_rect(ui.max_rect(), Sense::click_and_drag());

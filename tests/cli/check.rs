@@ -127,6 +127,20 @@ fn trace_shows_dwell_hysteresis_fades_zoom_and_the_occupied_car() {
 }
 
 #[test]
+fn a_trains_own_file_stands_for_it_and_a_model_in_its_folder_does_not() {
+    let desk = Desk::new();
+    desk.write("train/train.dat", "OPENBVE\n#CAR\n40\n1\n");
+    let has_a_model = |path| {
+        each(&desk.json(&format!("check {path}"))["cars"][0]["levels"], "kind")
+            .contains(&json!("model"))
+    };
+    assert_eq!(
+        ["train", "train/train.dat", "train/Car0.animated"].map(has_a_model),
+        [true, true, false]
+    );
+}
+
+#[test]
 fn completions_name_the_commands() {
     assert!(Desk::new().run("completions bash").stdout.contains("--lod-cfg"));
 }

@@ -22,6 +22,8 @@ pub struct Train {
     pub folder: PathBuf,
     /// From the front. Cars of one kind share their models.
     pub cars: Vec<Car>,
+    /// Whether it is [one model](Self::of_model), and no train folder describes it.
+    pub lone: bool,
 }
 
 /// A car. Its origin is at mid-length, on the track's centre line, at rail height.
@@ -79,7 +81,7 @@ impl Train {
             bogies: [None, None],
             coupler: Coupler { gap: DEFAULT_GAP, model: None },
         };
-        Self { folder, cars: vec![car] }
+        Self { folder, cars: vec![car], lone: true }
     }
 }
 

@@ -58,15 +58,14 @@ impl Depot {
             return Ok(Arc::clone(stock));
         }
         let train = self.loader.train(path)?;
-        let lone = !self.loader.is_folder(path) && train.cars.len() == 1;
         // The files beside a model that lies in a train folder describe that train, not the model.
-        let owns_folder = !lone || self.loader.resolve(&train.folder, "train.dat").is_none();
+        let owns_folder = !train.lone || self.loader.resolve(&train.folder, "train.dat").is_none();
         let own_cfg =
             || owns_folder.then(|| self.loader.resolve(&train.folder, "lod.cfg")).flatten();
         let lod_cfg =
             self.options.settings().and_then(|_| options.lod_cfg.clone().or_else(own_cfg));
 
-        let kinds = self.kinds(&train, lod_cfg.as_deref(), options, lone)?;
+        let kinds = self.kinds(&train, lod_cfg.as_deref(), options)?;
         let lights =
             if owns_folder { self.lights(&train) } else { vec![Vec::new(); train.cars.len()] };
         let cars = train.cars.into_iter().zip(kinds).zip(lights).enumerate().map(
@@ -92,7 +91,6 @@ impl Depot {
         train: &Train,
         lod_cfg: Option<&Path>,
         options: &TrainOptions,
-        lone: bool,
     ) -> Result<Vec<Arc<CarKind>>, Diagnostic> {
         let gear: Vec<Vec<Member>> =
             (0..train.cars.len()).map(|index| self.gear(train, index)).collect();
@@ -105,7 +103,7 @@ impl Depot {
             }
         };
         let coarse =
-            train.cars.first().filter(|_| lone).and_then(|car| car.exterior.coarse.clone());
+            train.cars.first().filter(|_| train.lone).and_then(|car| car.exterior.coarse.clone());
         let two_level =
             coarse.filter(|_| lod_cfg.is_none() || options.switch.is_some()).map(|coarse| Plan {
                 ladder: Ladder::two_level(options.switch.unwrap_or(f32::MAX)),
@@ -155,7 +153,8 @@ impl Depot {
         for (((car, gear), (section, plan)), look) in
             train.cars.iter().zip(gear).zip(plans).zip(look_of)
         {
-            let centre = if lone { middle_of(&car.exterior) } else { Vec3::Y * car.height / 2.0 };
+            let centre =
+                if train.lone { middle_of(&car.exterior) } else { Vec3::Y * car.height / 2.0 };
             let gear_key: Vec<_> = gear
                 .iter()
                 .map(|member| (member.mount as u8, Arc::as_ptr(&member.shape)))

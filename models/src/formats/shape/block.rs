@@ -160,7 +160,7 @@ fn word<'a>(text: &mut &'a str) -> Option<&'a str> {
         let start = text.trim_start();
         let end = match start.strip_prefix('"') {
             Some(quoted) => quoted.find('"').map(|end| end + 2),
-            None => start.find(|c: char| c.is_ascii_whitespace() || c == '(' || c == ')'),
+            None => start.find(|c: char| c.is_whitespace() || c == '(' || c == ')'),
         };
         let (word, rest) = start.split_at(end.unwrap_or(start.len()));
         match rest.trim_start().strip_prefix('(').filter(|_| is_comment(word)) {
