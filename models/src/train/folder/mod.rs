@@ -61,7 +61,7 @@ impl Loader {
         self.preload(plan.cars.iter().flat_map(CarPlan::files).map(Mention::path));
         let mut boxes = HashMap::new();
         let cars = plan.cars.iter().map(|car| car.load(self, &folder, &mut boxes)).collect();
-        Ok(Train { folder, cars })
+        Ok(Train { folder, cars, lone: false })
     }
 }
 
