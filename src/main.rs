@@ -1,5 +1,7 @@
 //! The `railod` command.
 
+#![allow(rustdoc::broken_intra_doc_links, reason = "comments on flags are help text")]
+
 mod args;
 #[cfg(feature = "bake")]
 mod bake;
