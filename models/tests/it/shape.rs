@@ -153,7 +153,7 @@ fn every_encoding_gives_the_nearest_level_under_its_matrices() {
 
     let mut files = savings(&format!("SIMISA@@@@@@@@@@{text}"));
     files.extend([compressed(&binary), plain(text.as_bytes()), compressed(text.as_bytes())]);
-    files.push(plain(text.replace(" (", "\u{a0}(").as_bytes()));
+    files.push(plain(text.replace(" ( ", "\u{a0}(\u{a0}").as_bytes()));
     for file in files {
         assert_eq!(load_shape(file), expected);
     }
