@@ -150,9 +150,7 @@ impl Rules<'_> {
 
 /// A lamp that is switched off is still a lamp, so one lit state is enough.
 fn is_lit(part: &Part) -> bool {
-    part.states
-        .iter()
-        .any(|state| state.lit_faces > 0 && state.lit_faces >= state.faces.div_ceil(2))
+    part.states.iter().any(|state| crate::is_mostly_lit(state.lit_faces, state.faces))
 }
 
 fn is_panel(part: &Part) -> bool {

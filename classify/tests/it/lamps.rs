@@ -85,3 +85,22 @@ fn a_signal_has_a_lamp_in_each_aspect() {
         .collect();
     assert_eq!(found, [(0, 42.0, Vec3::NEG_Z), (2, 48.0, Vec3::NEG_Z)]);
 }
+
+#[test]
+fn a_light_behind_the_nose_is_outside_only_if_it_shines_out() {
+    use glam::Vec3;
+    let body = railod_classify::Bounds {
+        min: Vec3::new(-1.4, 1.0, -10.0),
+        max: Vec3::new(1.4, 3.6, 10.0),
+    };
+    let inside =
+        |x, z, direction| railod_classify::is_saloon_light(body, Vec3::new(x, 3.0, z), direction);
+    assert!(
+        inside(0.0, 0.0, Vec3::Z) && inside(0.0, 8.5, Vec3::NEG_Y) && inside(0.0, -8.5, Vec3::Z)
+    );
+    assert!(
+        !inside(0.0, 8.5, Vec3::Z)
+            && !inside(0.0, -8.5, Vec3::NEG_Z)
+            && !inside(1.35, 0.0, Vec3::NEG_Y)
+    );
+}

@@ -13,6 +13,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use railod_classify::is_mostly_lit;
 use railod_models::{Inputs, Loader, Model, Motion, Pose, TrainState};
 
 pub use self::kind::{CarKind, Cost, Level, Member, Mount};
@@ -76,7 +77,7 @@ fn plain_shape(model: &Arc<Model>) -> Shape {
             .states
             .iter()
             .flatten()
-            .any(|state| 2 * state.mesh.lit_faces() >= state.mesh.faces().max(1));
+            .any(|state| is_mostly_lit(state.mesh.lit_faces(), state.mesh.faces()));
         if lit { Layer::Lamp } else { Layer::Body }
     });
     let poses = settled_poses(model, 0, 1);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use railod_classify::Bounds;
+use railod_classify::is_saloon_light;
 use railod_lights::Light;
 use railod_models::{Car, Diagnostic, Format, Model, Pose, Severity, Train};
 use railod_tiers::Ladder;
@@ -71,8 +71,9 @@ impl Depot {
         let cars = train.cars.into_iter().zip(kinds).zip(lights).enumerate().map(
             |(index, ((spec, kind), lights))| {
                 let body = kind.body();
-                let lights =
-                    lights.into_iter().map(|fitting| (is_inside(&fitting.light, body), fitting));
+                let inside =
+                    |light: &Light| is_saloon_light(body, light.position, light.direction());
+                let lights = lights.into_iter().map(|fitting| (inside(&fitting.light), fitting));
                 let lights = lights.map(|(inside, fitting)| (Arc::new(fitting), inside)).collect();
                 Arc::new(Vehicle { index, spec, kind, lights })
             },
@@ -248,14 +249,4 @@ fn looks(train: &Train) -> Looks {
 
 fn middle_of(model: &Model) -> Vec3 {
     model.bounds().map_or(Vec3::ZERO, |(min, max)| min.midpoint(max))
-}
-
-/// Whether a light is in the saloon. A headlight may sit well behind the tip of a sloping nose.
-fn is_inside(light: &Light, body: Bounds) -> bool {
-    const WALLS: Vec3 = Vec3::new(0.25, 0.05, 0.3);
-    const NOSE: f32 = 3.0;
-    let offset = light.position - body.centre();
-    let room = body.size() / 2.0 - offset.abs();
-    let shines_out_of_an_end = room.z < NOSE && light.direction().z * offset.z.signum() > 0.7;
-    room.cmpge(WALLS).all() && !shines_out_of_an_end
 }

@@ -64,33 +64,19 @@ pub(super) struct GpuLight {
 
 impl GpuLight {
     pub(super) fn new(light: &PreparedLight, [origin, size, page]: [u32; 3]) -> Self {
-        let &PreparedLight {
-            position,
-            radius,
-            direction,
-            inner_radius,
-            x_axis,
-            cos_outer,
-            cone_scale,
-            half_size,
-            disc_radius,
-            spread,
-            ..
-        } = light;
-        let (color, slot) = (light.color * light.peak, [origin, size, page, 0]);
         Self {
-            position,
-            radius,
-            direction,
-            inner_radius,
-            x_axis,
-            cos_outer,
-            color,
-            cone_scale,
-            half_size,
-            disc_radius,
-            spread,
-            slot,
+            position: light.position,
+            radius: light.radius,
+            direction: light.direction,
+            inner_radius: light.inner_radius,
+            x_axis: light.x_axis,
+            cos_outer: light.cos_outer,
+            color: light.color * light.peak,
+            cone_scale: light.cone_scale,
+            half_size: light.half_size,
+            disc_radius: light.disc_radius,
+            spread: light.spread,
+            slot: [origin, size, page, 0],
         }
     }
 }

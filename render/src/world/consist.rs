@@ -90,6 +90,7 @@ impl World {
             let kind = Arc::clone(&vehicle.kind);
             let &mut (_, ladder) =
                 self.kinds.entry(Arc::as_ptr(&kind).addr()).or_insert_with(|| {
+                    self.has_levels |= kind.levels.len() > 1;
                     self.ladders.push(kind.ladder.clone());
                     (Arc::clone(&kind), self.ladders.len() as u32 - 1)
                 });

@@ -52,6 +52,8 @@ pub struct World {
     /// By its address, each kind of car and its place in `ladders`.
     kinds: HashMap<usize, (Arc<CarKind>, u32)>,
     ladders: Vec<Ladder>,
+    /// Whether any ladder has a second level. If none has, as with level of detail off, no state machine runs.
+    has_levels: bool,
     occupied: Option<usize>,
     scenery: Scenery,
     lights: Lights,
@@ -91,6 +93,7 @@ impl World {
             offsets: Vec::new(),
             kinds: HashMap::new(),
             ladders: Vec::new(),
+            has_levels: false,
             occupied: None,
             scenery: Scenery::default(),
             lights: Lights::default(),
@@ -137,7 +140,7 @@ impl World {
     fn run_cars(&mut self, camera: &Camera, dt: f32) {
         self.offsets.clear();
         self.offsets.extend(self.cars.iter().map(|car| camera.relative(car.centre)));
-        if self.has_levels() {
+        if self.has_levels {
             let view = FleetView { zoom: Zoom::from_fov(camera.fov), occupied: self.occupied };
             self.fleet.update(&self.ladders, &self.offsets, view, dt);
         }
@@ -159,11 +162,6 @@ impl World {
         }
     }
 
-    /// With level of detail off there is no state machine, unless a two-level model needs one.
-    fn has_levels(&self) -> bool {
-        self.settings.is_some() || self.ladders.iter().any(|ladder| ladder.rungs().len() > 1)
-    }
-
     fn car_frame(&self, number: usize, dt: f32) -> Frame {
         let at = |level| Frame {
             level,
@@ -176,7 +174,7 @@ impl World {
         };
         match self.forced_level {
             Some(level) => at(level.min(self.cars[number].kind.levels.len() - 1)),
-            None if self.has_levels() => self.fleet.frame(number),
+            None if self.has_levels => self.fleet.frame(number),
             None => at(0),
         }
     }
