@@ -1,20 +1,21 @@
 //! `railod demo`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use glam::{UVec2, uvec2};
 use railod_models::Disk;
-use railod_render::{Gpu, Options, Picture, Renderer, write_whole};
+use railod_models::output::{Content, Existing, Output};
+use railod_render::{Gpu, Options, Picture, Renderer};
 use railod_tiers::{LevelKind, Preset};
 use serde::Serialize;
 
 use crate::args::TrainArgs;
+use crate::backups::Backups;
 use crate::check::{Findings, text};
 use crate::console::{Console, shown};
-use crate::render::save;
+use crate::render::png;
 use crate::samples;
 use crate::stage::{Stage, StageArgs};
 
@@ -31,12 +32,15 @@ pub(crate) struct Demo {
 struct Written {
     train: PathBuf,
     pictures: Vec<PathBuf>,
+    backups: Backups,
 }
 
 struct Studio {
     gpu: Gpu,
     renderer: Renderer,
     options: Options,
+    /// The files that its pictures were made from.
+    inputs: Vec<PathBuf>,
 }
 
 impl Demo {
@@ -49,8 +53,12 @@ impl Demo {
         let diagnostics = depot.loader().take_diagnostics();
         console.report(&diagnostics);
 
-        let mut studio =
-            Studio { renderer: Renderer::headless(&gpu), gpu, options: depot.options().clone() };
+        let mut studio = Studio {
+            renderer: Renderer::headless(&gpu),
+            gpu,
+            options: depot.options().clone(),
+            inputs: Vec::new(),
+        };
         let whole = StageArgs {
             azimuth: Some(28.0),
             elevation: Some(5.0),
@@ -77,41 +85,37 @@ impl Demo {
                 studio.shoot(&self.out.join("night.toml"), &StageArgs::plain(WIDE))?,
             ),
         ];
-        for (name, _, picture) in &pictures {
-            save(picture, &self.out.join(name))?;
-        }
+        let files = pictures
+            .iter()
+            .map(|(name, _, picture)| Ok((name.into(), Content::Bytes(png(picture)?))));
+        let saved =
+            Output::new(studio.inputs).write_set(&self.out, &files.collect::<Result<Vec<_>>>()?)?;
 
-        let written = Written {
-            pictures: pictures.iter().map(|(name, ..)| self.out.join(name)).collect(),
-            train,
-        };
+        let written =
+            Written { train, pictures: saved.files, backups: Backups::from_iter(saved.backups) };
         console.result(&written, || {
             let tables = text(&Findings::new(&stock, depot.options(), &diagnostics), false);
             let list: String = pictures.iter().map(|(name, about, _)| format!("  {name:12}{about}\n")).collect();
-            let (out, train) = (shown(&self.out), shown(&written.train));
-            format!("{tables}\nPictures, in {out}:\n{list}\nEdit the train's lod.cfg and models, and see the result with `railod view {train}`.\n")
+            let (out, train, backups) = (shown(&self.out), shown(&written.train), &written.backups);
+            format!("{tables}\nPictures, in {out}:\n{list}{backups}\nEdit the train's lod.cfg and models, and see the result with `railod view {train}`.\n")
         })
     }
 
     fn unpack(&self) -> Result<()> {
-        for file in samples::files() {
-            let path = self.out.join(file.path());
-            if !path.exists() {
-                let written = path
-                    .parent()
-                    .map_or(Ok(()), fs::create_dir_all)
-                    .and_then(|()| write_whole(&path, file.contents()));
-                written.with_context(|| format!("cannot write {}", shown(&path)))?;
-            }
-        }
-        Ok(())
+        let files = samples::files().into_iter();
+        let files: Vec<_> = files
+            .map(|file| (file.path().into(), Content::Bytes(file.contents().into())))
+            .collect();
+        let output = Output::new([]).with_existing(Existing::Keep);
+        Ok(output.write_set(&self.out, &files).map(drop)?)
     }
 }
 
 impl Studio {
     fn shoot(&mut self, target: &Path, args: &StageArgs) -> Result<Picture> {
-        let Stage { mut world, camera, .. } =
-            args.attempt(Disk, target, self.options.clone()).stage?;
+        let attempt = args.attempt(Disk, target, self.options.clone());
+        self.inputs.extend(attempt.files);
+        let Stage { mut world, camera, .. } = attempt.stage?;
         world.budget = self.gpu.budget();
         Ok(self.renderer.picture(world.frame(&camera, 0.0))?)
     }

@@ -44,6 +44,7 @@ impl TrainArgs {
         load: impl FnOnce(&mut Depot) -> Result<T>,
     ) -> (Depot, Result<T>) {
         let (loader, _progress) = self.read.loader(files);
+        self.options.iter().for_each(|path| loader.count_as_read(path));
         let mut depot = Depot::new(loader, options);
         let loaded = load(&mut depot).and_then(|loaded| {
             depot.write_dump().context("cannot write the file that OBND_LOD_DUMP names")?;

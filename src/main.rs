@@ -3,6 +3,7 @@
 #![allow(rustdoc::broken_intra_doc_links, reason = "comments on flags are help text")]
 
 mod args;
+mod backups;
 #[cfg(feature = "bake")]
 mod bake;
 mod bench;

@@ -1,15 +1,18 @@
 //! `railod render`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use image::ImageEncoder;
 use image::codecs::png::PngEncoder;
-use railod_render::{DrawList, Gpu, Picture, Renderer, write_whole};
+use railod_models::Disk;
+use railod_models::output::{Output, Seal};
+use railod_render::{DrawList, Gpu, Picture, Renderer};
 use serde::Serialize;
 
 use crate::args::file_ending_in;
+use crate::backups::Backups;
 use crate::console::{Console, shown};
 use crate::stage::{Stage, StageArgs};
 use crate::table::{counted, megabytes};
@@ -35,6 +38,13 @@ struct Counts {
     texture_bytes: u64,
 }
 
+#[derive(Serialize)]
+struct Rendered<'a> {
+    #[serde(flatten)]
+    counts: &'a Counts,
+    backups: &'a Backups,
+}
+
 impl From<&DrawList> for Counts {
     fn from(list: &DrawList) -> Self {
         let &DrawList { triangles, cars, objects, .. } = list;
@@ -52,14 +62,18 @@ impl From<&DrawList> for Counts {
 
 impl Render {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
-        let Stage { mut world, camera, .. } = self.stage.open(&self.target, console)?;
+        let attempt = self.stage.attempt(Disk, &self.target, self.stage.train.options(console)?);
+        console.report(&attempt.diagnostics);
+        let Stage { mut world, camera, .. } = attempt.stage?;
         let gpu = Gpu::headless()?;
         world.budget = self.stage.budget_or(gpu.budget());
         let list = world.frame(&camera, 0.0);
-        save(&Renderer::headless(&gpu).picture(list)?, &self.out)?;
+        let picture = png(&Renderer::headless(&gpu).picture(list)?)?;
+        let backup = Output::new(attempt.files).write_file(&self.out, picture)?;
 
         let counts = Counts::from(list);
-        console.result(&counts, || {
+        let backups = Backups::from_iter(backup);
+        console.result(&Rendered { counts: &counts, backups: &backups }, || {
             let Counts { draws, triangles, lights, cars, objects, texture_bytes } = counts;
             let figures = [
                 (cars, "car"),
@@ -74,7 +88,7 @@ impl Render {
                 .map(|(n, noun)| counted(n, noun))
                 .collect();
             format!(
-                "Wrote {}: {}, {} of textures\n",
+                "Wrote {}: {}, {} of textures\n{backups}",
                 shown(&self.out),
                 figures.join(", "),
                 megabytes(texture_bytes)
@@ -83,7 +97,7 @@ impl Render {
     }
 }
 
-pub(crate) fn save(picture: &Picture, path: &Path) -> Result<()> {
+pub(crate) fn png(picture: &Picture) -> Result<Vec<u8>> {
     let mut png = Vec::new();
     let Picture { size, pixels } = picture;
     PngEncoder::new(&mut png).write_image(
@@ -92,5 +106,5 @@ pub(crate) fn save(picture: &Picture, path: &Path) -> Result<()> {
         size.y,
         image::ExtendedColorType::Rgb8,
     )?;
-    write_whole(path, &png).with_context(|| format!("cannot write {}", shown(path)))
+    Ok(Seal::Png.apply(png))
 }

@@ -63,7 +63,6 @@ pub(crate) struct Stage {
 pub(crate) struct Attempt {
     pub(crate) stage: Result<Stage>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    #[cfg_attr(not(feature = "view"), expect(dead_code))]
     pub(crate) files: Vec<PathBuf>,
 }
 

@@ -19,6 +19,8 @@ mod loader;
 mod mesh;
 mod model;
 mod motion;
+#[cfg(feature = "output")]
+pub mod output;
 mod reader;
 mod scene;
 mod source;

@@ -13,7 +13,6 @@ mod placement;
 mod shape;
 mod sky;
 mod world;
-mod write;
 
 pub use camera::Camera;
 pub use convert::car::{Placed, part_path};
@@ -32,4 +31,3 @@ pub use placement::Placement;
 pub use shape::{Group, JointState, Pass, Shape, Vertex};
 pub use sky::{Sky, tone_map};
 pub use world::{Change, Environment, Hit, Role, TrainId, World};
-pub use write::write_whole;

@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use railod_bake::Gauge;
-use railod_render::{Stock, write_whole};
+use railod_models::Loader;
+use railod_models::output::{Output, Seal};
+use railod_render::Stock;
 use rayon::prelude::*;
 
 use super::Findings;
 use super::report::{Pictures, page};
 use crate::args::file_ending_in;
-use crate::console::shown;
+use crate::console::{Console, shown};
 use crate::progress::Progress;
 
 #[derive(Args)]
@@ -32,6 +34,8 @@ impl MeasureArgs {
         mut findings: Findings,
         stock: &Stock,
         train: &Path,
+        loader: &Loader,
+        console: &Console,
     ) -> Result<Findings> {
         if !self.measure && self.report.is_none() {
             return Ok(findings);
@@ -63,8 +67,9 @@ impl MeasureArgs {
                 .and_then(|train| train.file_name().map(|name| shown(name.as_ref())));
             let pictures: Vec<Pictures> = pictures.into_iter().flatten().collect();
             let html = page(&name.unwrap_or_else(|| shown(train)), &findings, &pictures);
-            write_whole(path, html.as_bytes())
-                .with_context(|| format!("cannot write {}", shown(path)))?;
+            let backup =
+                Output::new(loader.files_read()).write_file(path, Seal::Html.apply(html.into()))?;
+            console.report(backup.map(Into::into).as_slice());
         }
         Ok(findings)
     }

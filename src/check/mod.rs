@@ -44,7 +44,7 @@ impl Check {
         }
         let findings = Findings::new(&stock, depot.options(), &diagnostics);
         #[cfg(feature = "bake")]
-        let findings = self.measure.run(findings, &stock, &self.train)?;
+        let findings = self.measure.run(findings, &stock, &self.train, depot.loader(), console)?;
         console.result(&findings, || text(&findings, self.parts))
     }
 }

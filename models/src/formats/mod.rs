@@ -39,6 +39,10 @@ pub(crate) struct Parsed {
     pub(crate) drafts: Vec<Draft>,
 }
 
+pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    EXTENSIONS.into_iter().map(|(extension, _)| extension)
+}
+
 pub(crate) fn by_extension(path: &Path) -> Option<Format> {
     look_up(&EXTENSIONS, path.extension()?.to_str()?)
 }

@@ -7,7 +7,7 @@ mod paths;
 mod textures;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 use std::{fmt, io};
@@ -88,12 +88,20 @@ impl Loader {
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let bytes = self.files.read(path)?;
         let mut read = lock(&self.read);
-        let count = read.insert(normalize(path)).then_some(read.len());
+        // Past a link, `..` leads somewhere else than it seems to.
+        let climbs = path.components().any(|step| step == Component::ParentDir);
+        let is_new = read.insert(if climbs { path.into() } else { normalize(path) });
+        let count = is_new.then_some(read.len());
         drop(read);
         if let Some((count, progress)) = count.zip(self.progress.as_ref()) {
             progress(count, path);
         }
         Ok(bytes)
+    }
+
+    /// Adds to [`files_read`](Self::files_read) a file that the run reads in some other way.
+    pub fn count_as_read(&self, path: &Path) {
+        lock(&self.read).insert(path.into());
     }
 
     /// Whether the path is a folder.

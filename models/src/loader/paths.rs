@@ -1,10 +1,11 @@
 //! Windows paths on any system.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Loader;
 use crate::files::{go_up, normalize};
@@ -16,7 +17,7 @@ const LONGEST: usize = 4096;
 /// In a larger folder no near name is looked for.
 const MOST_NEIGHBOURS: usize = 2000;
 
-/// A folder's entries by their lower-case names, each list sorted.
+/// A folder's entries by their [folded](fold) names, each list sorted.
 pub(super) type Listing = HashMap<String, Vec<OsString>>;
 
 /// The segment of a path that is not there, and the folder in which it was sought.
@@ -25,8 +26,8 @@ type Missing<'a> = (PathBuf, &'a str);
 impl Loader {
     /// Finds the file or folder that `written` names, from `folder`.
     ///
-    /// Both slashes work, empty segments are skipped, case is ignored where the exact name is
-    /// absent, `...` goes up two levels, and `a ?? b` is `b` if there is no `a`.
+    /// Both slashes work, empty segments are skipped, case and the composing of accents are ignored
+    /// where the exact name is absent, `...` goes up two levels, and `a ?? b` is `b` if there is no `a`.
     /// The result is spelt as on disk, with `..` only at its start.
     pub fn resolve(&self, folder: &Path, written: &str) -> Option<PathBuf> {
         if written.len() > LONGEST {
@@ -34,6 +35,18 @@ impl Loader {
         }
         let choices = written.split("??").map(trim).filter(|choice| !choice.is_empty());
         choices.into_iter().find_map(|choice| self.walk(folder, choice).ok())
+    }
+
+    /// The entries of a folder that are called `name`, whatever their case, the exact one first.
+    /// Slashes and dots in the name are only letters.
+    pub fn namesakes(&self, folder: &Path, name: &OsStr) -> Vec<PathBuf> {
+        let listing = self.listing(&normalize(folder));
+        let mut names: Vec<_> =
+            listing.get(&fold(&name.to_string_lossy())).into_iter().flatten().collect();
+        // Bytes that are not text would all fold alike.
+        names.retain(|other| *other == name || name.to_str().is_some());
+        names.sort_by_key(|other| *other != name);
+        names.into_iter().map(|name| folder.join(name)).collect()
     }
 
     /// Advice on a path that [`resolve`](Self::resolve) does not find.
@@ -63,7 +76,7 @@ impl Loader {
             }
             let listing = self.listing(&path);
             let find = |name: &str| {
-                let names = listing.get(&name.to_lowercase())?;
+                let names = listing.get(&fold(name))?;
                 names.iter().find(|entry| *entry == name).or(names.first())
             };
             // Windows drops the dots and spaces that end a name.
@@ -81,11 +94,16 @@ impl Loader {
             names.sort_unstable();
             let mut listing = Listing::new();
             for name in names {
-                listing.entry(name.to_string_lossy().to_lowercase()).or_default().push(name);
+                listing.entry(fold(&name.to_string_lossy())).or_default().push(name);
             }
             Arc::new(listing)
         })
     }
+}
+
+/// A name as Windows and macOS compare it. macOS stores `é` as `e` and an accent, and its archives keep that.
+fn fold(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
 }
 
 /// `door2.png` is no slip for `door1.png`, nor for `door2.csv`.

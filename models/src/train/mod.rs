@@ -2,6 +2,7 @@
 
 #[cfg(feature = "train")]
 mod folder;
+mod lod_cfg;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -9,6 +9,7 @@ mod limits;
 mod loader;
 mod mdl;
 mod obj;
+mod output;
 mod properties;
 mod scene;
 mod shape;

@@ -3,18 +3,24 @@
 use std::fmt::Write as _;
 use std::io;
 
+use railod_models::output::Output;
+
 use super::Depot;
-use crate::{part_path, write_whole};
+use crate::part_path;
+
+const HEADER: &str = "train\tcar\tpart\tclass\tmin\tmax\treason\n";
 
 impl Depot {
     /// Lists every loaded car's parts, boxes and classes in the file that [`Options::dump`](crate::Options::dump)
     /// names, as tab-separated text. It does nothing without one, or when level of detail is off.
+    ///
+    /// It never replaces a file that was read. The backup of any other is named in a note to the loader.
     pub fn write_dump(&self) -> io::Result<()> {
         let Some(path) = self.options.dump.as_deref().filter(|_| self.options.settings().is_some())
         else {
             return Ok(());
         };
-        let mut text = String::from("train\tcar\tpart\tclass\tmin\tmax\treason\n");
+        let mut text = String::from(HEADER);
         let cell = |text: &str| text.replace(char::is_control, " ");
         let point = |point: glam::Vec3| format!("{:.3} {:.3} {:.3}", point.x, point.y, point.z);
         for stock in self.trains() {
@@ -40,6 +46,10 @@ impl Depot {
                 }
             }
         }
-        write_whole(path, text.as_bytes())
+        let output = Output::new(self.loader.files_read())
+            .recognising(|old| old.starts_with(HEADER.as_bytes()));
+        let backup = output.write_file(path, text.into()).map_err(io::Error::other)?;
+        backup.into_iter().for_each(|backup| self.loader.report(backup.into()));
+        Ok(())
     }
 }

@@ -32,6 +32,8 @@ pub struct TrainOptions {
 pub struct Stock {
     /// The train folder, or the one that holds the model.
     pub folder: PathBuf,
+    /// Whether it is one model, and no train folder describes it.
+    pub lone: bool,
     /// The `lod.cfg` that was read.
     pub lod_cfg: Option<PathBuf>,
     /// From the front.
@@ -60,8 +62,7 @@ impl Depot {
         let train = self.loader.train(path)?;
         // The files beside a model that lies in a train folder describe that train, not the model.
         let owns_folder = !train.lone || self.loader.resolve(&train.folder, "train.dat").is_none();
-        let own_cfg =
-            || owns_folder.then(|| self.loader.resolve(&train.folder, "lod.cfg")).flatten();
+        let own_cfg = || self.loader.lod_cfg(&train);
         let lod_cfg =
             self.options.settings().and_then(|_| options.lod_cfg.clone().or_else(own_cfg));
 
@@ -78,7 +79,12 @@ impl Depot {
                 Arc::new(Vehicle { index, spec, kind, lights })
             },
         );
-        let stock = Arc::new(Stock { folder: train.folder, lod_cfg, cars: cars.collect() });
+        let stock = Arc::new(Stock {
+            folder: train.folder,
+            lone: train.lone,
+            lod_cfg,
+            cars: cars.collect(),
+        });
         Headcount::default()
             .add_cars(&stock.cars)
             .map_err(|cause| Diagnostic::error(path, cause))?;
