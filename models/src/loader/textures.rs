@@ -41,7 +41,10 @@ impl Loader {
             let bytes = self.bytes(&path)?;
             let decoded =
                 texture::decode(&path, &bytes).map_err(|why| Diagnostic::error(&path, why))?;
-            Ok(Image { texture: self.intern(decoded), palette: texture::palette(&bytes).into() })
+            Ok(Image {
+                texture: self.intern(decoded),
+                palette: texture::bmp_palette(&bytes).into(),
+            })
         })
     }
 

@@ -1,7 +1,8 @@
 //! MSTS `.ace` textures. Only the largest level is read.
 
 use super::Texture;
-use super::decode::check_size;
+use super::blocks::{expand, tile};
+use super::size::check_size;
 use crate::bytes::Bytes;
 use crate::formats::shape::unwrap_container;
 
@@ -24,16 +25,18 @@ pub(super) fn decode(file: &[u8]) -> Result<Texture, String> {
     let data = payload.get(field(CHANNELS_AT + 16 * count)? as usize..).ok_or_else(damaged)?;
 
     let (w, h) = (width as usize, height as usize);
+    // A count of their bytes comes first.
+    let blocks = data.get(4..).unwrap_or_default();
     let pixels = match kind {
         _ if flags & HAS_BLOCKS == 0 || w.max(h) < 4 => scan_lines(data, w, h, &channels),
-        18 => blocks(data, w, h, 8, bcdec_rs::bc1).map(|mut pixels| {
+        18 => expand::<8>(blocks, w, h, |block| tile(bcdec_rs::bc1, block)).map(|mut pixels| {
             if !channels.contains(&MASK) {
                 pixels.iter_mut().for_each(|pixel| pixel[3] = 255);
             }
             pixels
         }),
-        20 => blocks(data, w, h, 16, bcdec_rs::bc2),
-        22 => blocks(data, w, h, 16, bcdec_rs::bc3),
+        20 => expand::<16>(blocks, w, h, |block| tile(bcdec_rs::bc2, block)),
+        22 => expand::<16>(blocks, w, h, |block| tile(bcdec_rs::bc3, block)),
         _ => return Err(format!("ACE images of type {kind} are not supported")),
     };
     Ok(Texture::new(width, height, pixels.ok_or_else(damaged)?))
@@ -56,29 +59,6 @@ fn scan_lines(data: &[u8], width: usize, height: usize, channels: &[u32]) -> Opt
                     _ => {}
                 }
             }
-        }
-    }
-    Some(pixels)
-}
-
-/// A byte count, then DXT blocks of 4 x 4 pixels.
-fn blocks(
-    data: &[u8],
-    width: usize,
-    height: usize,
-    block_bytes: usize,
-    expand: fn(&[u8], &mut [u8], usize),
-) -> Option<Vec<[u8; 4]>> {
-    let across = width.div_ceil(4);
-    let data = data.get(4..)?.get(..across * height.div_ceil(4) * block_bytes)?;
-    let mut pixels = vec![[0; 4]; width * height];
-    for (index, block) in data.chunks_exact(block_bytes).enumerate() {
-        let mut tile = [[[0; 4]; 4]; 4];
-        expand(block, tile.as_flattened_mut().as_flattened_mut(), 16);
-        let (left, top) = (index % across * 4, index / across * 4);
-        let shown = (width - left).min(4);
-        for (y, row) in (top..height).zip(&tile) {
-            pixels[y * width + left..][..shown].copy_from_slice(&row[..shown]);
         }
     }
     Some(pixels)

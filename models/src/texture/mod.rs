@@ -2,12 +2,19 @@
 
 #[cfg(feature = "shape")]
 mod ace;
+#[cfg(any(feature = "images", feature = "shape"))]
+mod blocks;
+#[cfg(feature = "images")]
+mod dds;
 mod decode;
+mod palette;
+mod size;
 mod transparency;
 
 use std::fmt;
 
-pub(crate) use self::decode::{decode, palette};
+pub(crate) use self::decode::decode;
+pub(crate) use self::palette::bmp_palette;
 pub(crate) use self::transparency::{AlphaUse, Image, Key, Transparency};
 
 /// An image. A loader keeps identical ones in one `Arc`.

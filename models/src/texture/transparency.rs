@@ -9,7 +9,7 @@ use super::{Alpha, Texture};
 #[derive(Clone)]
 pub(crate) struct Image {
     pub(crate) texture: Arc<Texture>,
-    /// Empty unless the file is paletted.
+    /// Empty unless the file is a paletted BMP.
     pub(crate) palette: Arc<[[u8; 3]]>,
 }
 
@@ -25,7 +25,7 @@ pub(crate) struct Transparency {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Key {
     Exact([u8; 3]),
-    /// In a paletted image, the entry nearest to this.
+    /// In a paletted BMP, the entry nearest to this.
     Nearest([u8; 3]),
     TopLeft,
 }

@@ -97,6 +97,27 @@ fn materials_cover_their_builder() {
 }
 
 #[test]
+fn color_reaches_only_the_faces_that_exist() {
+    let [white, red, blue] = [Vec3::ONE, Vec3::X, Vec3::Z].map(|color| color.extend(1.0));
+    let cases = [
+        ("SetColor,0,0,0,1\nCube,1", vec![white]),
+        ("Cube,1\nSetColor,255\nCube,2", vec![red, white]),
+        ("Cube,1\nSetColor,255\nCube,2\nSetColor,0,0,255\nCube,3", vec![blue, white]),
+        ("SetColorAll,0,0,255\nCube,1\nSetColor,255\nCube,2", vec![red, blue]),
+        ("Cube,1\nSetColor,255\nSetColorAll,0,0,255\nCube,2", vec![blue]),
+        ("Cube,1\nSetColor,255\nCreateMeshBuilder\nSetColorAll,0,0,255", vec![blue]),
+        ("Cube,1\nCreateMeshBuilder\nSetColor,255\nCube,2", vec![white, white]),
+    ];
+    for (commands, expected) in cases {
+        let mesh = clean(&[("a.csv", format!("CreateMeshBuilder\n{commands}"))]);
+        let colors: Vec<_> = mesh.surfaces.iter().map(|surface| surface.material.color).collect();
+        assert_eq!(colors, expected, "{commands}");
+    }
+    let lamp = clean(&[("a.csv", "SetEmissiveColor,255\nCube,1\nSetColor,9")]);
+    assert_eq!(lamp.lit_faces(), 6);
+}
+
+#[test]
 fn an_axis_repeats_if_any_vertex_of_the_object_leaves_the_image() {
     let mesh =
         quad_then(&format!("{QUAD}SetTextureCoordinates,0,0,2\n{QUAD}SetWrapMode,RepeatClamp"));

@@ -3,6 +3,7 @@
 mod animated;
 mod corpus;
 mod csv;
+mod dds;
 mod formula;
 mod l3dobj;
 mod limits;

@@ -178,6 +178,24 @@ fn the_shader_decides_what_alpha_means() {
 }
 
 #[test]
+fn a_texture_is_sought_as_named_then_as_dds_then_as_ace() {
+    let cases = [
+        ("a.dds", ["s/a.ace", "s/b.dds"]),
+        ("a.DDS", ["textures/A.ACE", "s/b.dds"]),
+        ("a.ace", ["textures/a.dds", "s/b.ace"]),
+        ("a.dds", ["textures/a.dds", "s/a.ace"]),
+        ("a.ace", ["textures/a.ace", "s/a.dds"]),
+    ];
+    for (named, [wanted, other]) in cases {
+        let text = format!("JINX0s1t______\n{}", shape("Tex", 0).0).replace("Side (1).ace", named);
+        let grey = |value| plain(&ace(0, 14, [1, 1], &[3, 4, 5], &[value; 3]));
+        let mesh = clean(&[("s/a.s", plain(text.as_bytes())), (wanted, grey(1)), (other, grey(2))]);
+        let texture = mesh.surfaces[0].material.day.as_ref().unwrap();
+        assert_eq!(texture.pixels, [[1, 1, 1, 255]], "{named}");
+    }
+}
+
+#[test]
 fn ace_masks_and_blocks_decode() {
     let pixels = |payload: Vec<u8>| {
         loader(&[("a.ace", plain(&payload))]).texture("a.ace".as_ref()).map(|t| t.pixels.clone())

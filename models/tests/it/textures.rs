@@ -27,12 +27,6 @@ fn formats_are_known_by_content() {
         assert_eq!(day("", &image(format, 1, &[RED, BLUE])).pixels, [RED, BLUE], "{format:?}");
     }
     assert!(day("", &image(Jpeg, 1, &[RED])).pixels[0][0] > 250);
-
-    let mut dds = [0u32; 34];
-    dds[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, 4, 4]);
-    dds[19..22].copy_from_slice(&[32, 4, u32::from_le_bytes(*b"DXT1")]);
-    dds[32] = 0xf800;
-    assert_eq!(day("", &dds.map(u32::to_le_bytes).concat()).pixels, [RED; 16]);
 }
 
 #[test]
@@ -42,15 +36,25 @@ fn a_key_cuts_out_its_colour_and_leaves_no_fringe() {
 }
 
 #[test]
-fn only_a_paletted_image_takes_its_nearest_colour_as_the_key() {
+fn only_a_paletted_bmp_takes_its_nearest_colour_as_the_key() {
     let near_blue = "SetDecalTransparentColor,0,0,250";
-    assert_eq!(day(near_blue, &png(2, &[RED, BLUE])).alpha, Alpha::Opaque);
+    let exact = [
+        png(2, &[RED, BLUE]),
+        image(ImageFormat::Bmp, 2, &[RED, BLUE]),
+        image(ImageFormat::Gif, 2, &[RED, BLUE]),
+        include_bytes!("../cases/paletted-grey.png").into(),
+    ];
+    for file in exact {
+        assert_eq!(day(near_blue, &file).alpha, Alpha::Opaque);
+    }
     let mut bmp = Vec::new();
     let palette = [[255, 0, 0], [0, 0, 255]];
     image::codecs::bmp::BmpEncoder::new(&mut bmp)
         .encode_with_palette(&[0, 1], 2, 1, image::ExtendedColorType::L8, Some(&palette))
         .unwrap();
-    for file in [bmp, image(ImageFormat::Gif, 2, &[RED, BLUE])] {
+    // OS/2's form: a 12-byte header, three bytes an entry, and here one bit a pixel.
+    let os2 = b"BM\x24\0\0\0\0\0\0\0\x20\0\0\0\x0c\0\0\0\x02\0\x01\0\x01\0\x01\0\0\0\xff\xff\0\0\x40\0\0\0";
+    for file in [bmp, os2.into()] {
         assert_eq!(day(near_blue, &file).pixels, [RED, [255, 0, 0, 0]]);
     }
 }

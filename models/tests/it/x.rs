@@ -128,19 +128,19 @@ fn every_enclosing_matrix_applies_to_points_and_normals() {
 }
 
 #[test]
-fn declared_data_and_vertex_colours_are_used() {
+fn declared_data_and_vertex_colours_are_used_but_not_their_alpha() {
     let one = 1f32.to_bits();
     let declared = format!(
         "DeclData {{ 2; 2;0;3;0;, 1;0;5;0;; 15; {} }}",
         format!("{one},0,0,0,{one},").repeat(3)
     );
-    let colors = "MeshVertexColors { 3; 0;1;0;0;1;, 1;1;0;0;1;, 2;1;0;0;1;; }";
+    let colors = "MeshVertexColors { 3; 0;1;0;0;0;, 1;1;0;0;0.5;, 2;1;0;0;1;; }";
     let mesh = clean(&[(
         "a.x",
         format!("{HEADER}Mesh {{ 3; 0;0;0;, 0;1;0;, 1;1;0;; 1; 3;0,1,2;; {declared} {colors} }}"),
     )]);
     assert_eq!((mesh.vertices[1].normal, mesh.vertices[1].uv), (Vec3::X, Vec2::Y));
-    assert_eq!(mesh.surfaces[0].material.color.truncate(), Vec3::X);
+    assert_eq!(mesh.surfaces[0].material.color, Vec3::X.extend(1.0));
 }
 
 #[test]

@@ -7,21 +7,24 @@ use crate::texture::Key;
 use crate::{Glow, Material};
 
 impl Parser<'_> {
-    /// A material command covers its whole builder, and the last one wins.
+    /// A material command covers its whole builder, and the last one wins. `Color` alone
+    /// reaches only the faces that exist, as in the reader that content was made for.
     pub(super) fn paint(&mut self, command: Command, arguments: Arguments) {
         let earlier = self.object.earlier.len();
-        let paint = &mut self.object.current.paint;
+        let builder = &mut self.object.current;
+        let paint = &mut builder.paint;
         let material = &mut paint.material;
         let color = |alpha| {
             let [r, g, b] = arguments.rgb();
             Material::from_srgb([r, g, b, alpha]).color
         };
         match command {
-            Command::Color(scope) => {
-                material.color = color(arguments.alpha());
-                if scope == Scope::All {
-                    self.color_all = (earlier, material.color);
-                }
+            Command::Color(Scope::All) => {
+                self.color_all = (earlier, color(arguments.alpha()));
+                builder.color_all(self.color_all.1);
+            }
+            Command::Color(_) => {
+                builder.colored = Some((self.object.faces.len(), color(arguments.alpha())));
             }
             Command::Emissive(scope) => {
                 material.emissive = color(255).truncate();

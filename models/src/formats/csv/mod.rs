@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
             }
         }
         for builder in &mut self.object.earlier[..self.color_all.0] {
-            builder.paint.material.color = self.color_all.1;
+            builder.color_all(self.color_all.1);
         }
         for builder in &mut self.object.earlier[..self.emissive_all.0] {
             builder.paint.material.emissive = self.emissive_all.1;

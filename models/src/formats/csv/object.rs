@@ -6,7 +6,7 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DMat3, DVec3, Vec2, Vec3, Vec4};
 
 use super::command::Scope;
 use crate::Diagnostic;
@@ -34,6 +34,20 @@ pub(super) struct Builder {
     first_face: usize,
     first_step: usize,
     pub(super) paint: Paint,
+    /// The last `Color`, and how many of the object's faces existed when it was given.
+    pub(super) colored: Option<(usize, Vec4)>,
+}
+
+impl Builder {
+    /// Colours its faces, those still to come included.
+    pub(super) fn color_all(&mut self, color: Vec4) {
+        (self.paint.material.color, self.colored) = (color, None);
+    }
+
+    fn color_of(&self, face: usize) -> Vec4 {
+        let reaching = self.colored.filter(|&(faces, _)| face < faces);
+        reaching.map_or(self.paint.material.color, |(_, color)| color)
+    }
 }
 
 /// A transform, and how much existed when it was given.
@@ -68,7 +82,7 @@ impl Object {
             first_vertex: self.vertices.len(),
             first_face: self.faces.len(),
             first_step: self.steps.len(),
-            paint: Paint::default(),
+            ..Builder::default()
         };
         self.earlier.push(std::mem::replace(&mut self.current, next));
     }
@@ -139,12 +153,13 @@ impl Object {
         let ends =
             self.earlier.iter().skip(1).map(|next| next.first_face).chain([self.faces.len()]);
         for (builder, end) in self.earlier.iter().zip(ends) {
-            let mut sides = None;
+            let mut look = None;
             for index in builder.first_face..end {
                 let face = &self.faces[index];
-                if sides.replace(face.two_sided) != Some(face.two_sided) {
+                let next = (face.two_sided, builder.color_of(index));
+                if look.replace(next) != Some(next) {
                     let mut paint = builder.paint.clone();
-                    paint.material.two_sided = face.two_sided;
+                    (paint.material.two_sided, paint.material.color) = next;
                     draft.paint(paint)?;
                 }
                 let (normals, flips) = transforms[by_face[index] as usize];

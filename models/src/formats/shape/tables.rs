@@ -142,11 +142,11 @@ impl<'a> Lists<'a> {
         })
     }
 
-    /// Beside the shape, in a route's texture folder, or converted to DDS.
+    /// Beside the shape, in a route's texture folder, or converted between ACE and DDS.
     fn image(&self, at: &str, name: Cow<str>) -> Option<Mention> {
         let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
-        let places =
-            format!("{name} ?? ../textures/{name} ?? {stem}.dds ?? ../textures/{stem}.dds");
+        let names = [name.to_string(), format!("{stem}.dds"), format!("{stem}.ace")];
+        let places = names.map(|name| format!("{name} ?? ../textures/{name}")).join(" ?? ");
         match self.reader.loader.resolve(self.reader.source.folder(), &places) {
             Some(path) => Some(self.reader.mention(at, path)),
             None => self.reader.texture(at, &name),

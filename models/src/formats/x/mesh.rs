@@ -14,8 +14,8 @@ pub(super) struct Polygons<'b> {
     normals: Vec<Vec3>,
     /// For each face, its corners' indices of `normals`.
     normal_faces: Vec<&'b [f64]>,
-    /// sRGB and alpha from 0 to 1, for each point or for none.
-    colors: Vec<[f64; 4]>,
+    /// sRGB from 0 to 1, for each point or for none.
+    colors: Vec<[f64; 3]>,
 }
 
 impl<'b> Polygons<'b> {
@@ -68,18 +68,19 @@ impl<'b> Polygons<'b> {
         Some(())
     }
 
-    /// The mean of a face's vertex colours, as bytes.
+    /// The mean of a face's vertex colours, as bytes. It is opaque: OpenBVE ignores their alpha.
     pub(super) fn tint(&self, face: usize) -> [u8; 4] {
         let indices = self.faces[face];
         if self.colors.is_empty() || indices.is_empty() {
             return [255; 4];
         }
-        std::array::from_fn(|channel| {
+        let [r, g, b] = std::array::from_fn(|channel| {
             let values = indices
                 .iter()
                 .map(|&index| self.colors.get(index as usize).map_or(1.0, |c| c[channel]));
             (255.0 * values.sum::<f64>() / indices.len() as f64).round() as u8
-        })
+        });
+        [r, g, b, 255]
     }
 
     fn read_normals(&mut self, block: &'b Block, turn: impl Fn(DVec3) -> Vec3) -> Option<()> {
@@ -97,11 +98,11 @@ impl<'b> Polygons<'b> {
     }
 
     fn read_colors(&mut self, block: &Block) -> Option<()> {
-        let (mut values, mut colors) = (block.values(), vec![[1.0; 4]; self.points.len()]);
+        let (mut values, mut colors) = (block.values(), vec![[1.0; 3]; self.points.len()]);
         for _ in 0..values.count()? {
-            let (index, color) = (values.count()?, values.floats()?);
+            let (index, [r, g, b, _alpha]) = (values.count()?, values.floats()?);
             if let Some(slot) = colors.get_mut(index) {
-                *slot = color;
+                *slot = [r, g, b];
             }
         }
         self.colors = colors;
