@@ -64,6 +64,50 @@ fn check_underlines_a_fault_and_says_what_was_meant() {
 }
 
 #[test]
+fn a_level_beyond_none_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write("box.csv", CUBE);
+    let cases = [
+        ("Level = 300, @none\nLevel = 600, box.csv", "balanced", vec![3]),
+        ("Level = 600, @standin\nLevel = 300, @none", "balanced", vec![2]),
+        ("Level = 600, @none\nLevel = 300, @standin\nLevel = 900, @none", "balanced", vec![]),
+        ("Level = 300, @none\nLevel = 300, @standin", "balanced", vec![]),
+        ("Level = 400!, @standin\nLevel = 600, @none", "balanced", vec![]),
+        ("Level = 400!, @standin\nLevel = 600, @none", "lowend", vec![2]),
+    ];
+    for (levels, preset, lines) in cases {
+        desk.write("lod.cfg", format!("[Default]\n{levels}"));
+        let found = desk.json(&format!("check box.csv --preset {preset}"));
+        let warned: Vec<_> = (found["diagnostics"].as_array().unwrap().iter())
+            .filter(|said| said["severity"] == "warning")
+            .inspect(|said| assert!(said["message"].as_str().unwrap().contains("follows `@none`")))
+            .map(|said| said["line"].as_u64().unwrap())
+            .collect();
+        assert_eq!(warned, lines, "{levels}");
+    }
+}
+
+#[test]
+fn a_beam_with_no_pitch_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write("box.csv", CUBE);
+    let cases = [
+        ("type = 'spot'", 1),
+        ("type = 'area'\nyaw = 90", 1),
+        ("type = 'spot'\npitch = 0", 0),
+        ("type = 'point'", 0),
+        ("type = 'line'\ninner_angle = 180", 0),
+    ];
+    for (keys, warnings) in cases {
+        let light = "[[light]]\ncar = 0\nposition = [0, 1, 2]\nradius = 9\nwatts = 5";
+        let found = desk.write("lights.toml", format!("{light}\n{keys}")).json("check box.csv");
+        let said = each(&found["diagnostics"], "message");
+        assert_eq!(said.len(), warnings, "{keys}");
+        assert!(said.iter().all(|text| text.as_str().unwrap().contains("no `pitch`")));
+    }
+}
+
+#[test]
 fn the_preset_comes_from_the_flag_then_the_variable_then_the_options() {
     let desk = Desk::new();
     desk.write("on.cfg", "[Quality]\r\nlevelOfDetail = Performance\r\n")

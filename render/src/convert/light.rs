@@ -72,6 +72,12 @@ pub(crate) fn fitting(
         let message = format!("`{key}` means nothing to a {} light, and is ignored", kind.name());
         loader.report(table.diagnostic(Severity::Warning, key, message));
     }
+    if table.pitch.is_none() && kind != LightKind::Point && light.cone.inner < Cone::ALL_ROUND.inner
+    {
+        let message = format!("this {} light has no `pitch`, so it points at the sky", kind.name());
+        let help = "write `pitch = 90` for level, 180 for down, or 0 if up is meant".to_owned();
+        loader.report(table.diagnostic(Severity::Warning, "type", message).with_help(help));
+    }
     let texture = match (kind, &table.texture) {
         (LightKind::Projected, None) => {
             return Err(fault(table, "type", "a projected light needs a `texture`"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use railod_lodcfg::{Level, LodCfg, Object, Parsed, Section, Span};
 use railod_models::{Diagnostic, Format, Loader, Model, Part, Severity, Train};
-use railod_tiers::{Content, Ladder, MAX_LEVELS};
+use railod_tiers::{Content, Ladder, LevelKind, MAX_LEVELS};
 
 use crate::Options;
 use crate::convert::car::part_path;
@@ -100,6 +100,16 @@ impl<'a> Cfg<'a> {
                     options.preset
                 );
                 self.report(Severity::Note, section.levels[source].distance_span, message, None);
+            }
+        }
+        for pair in ladder.rungs().windows(2).filter(|pair| pair[0].kind == LevelKind::None) {
+            if let Some(source) = pair[1].source.filter(|_| pair[1].kind != LevelKind::None) {
+                let message = format!(
+                    "this level follows `@none`: under {} the car vanishes at {:.0} m and comes back at {:.0} m",
+                    options.preset, pair[0].start, pair[1].start
+                );
+                let help = Some("make `@none` the farthest level");
+                self.report(Severity::Warning, section.levels[source].distance_span, message, help);
             }
         }
         if let Some(last) =
