@@ -48,7 +48,8 @@ struct Timing {
 impl Bench {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
         let options = self.stage.train.options(console)?;
-        let presets = self.stage.train.preset.map_or(Preset::ALL.to_vec(), |preset| vec![preset]);
+        let chosen = self.stage.train.preset.is_some() || self.stage.train.options.is_some();
+        let presets = if chosen { vec![options.preset] } else { Preset::ALL.to_vec() };
         let gpu = Gpu::headless()?;
         let mut reported = Vec::new();
         for (row, preset) in presets.into_iter().enumerate() {

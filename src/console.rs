@@ -78,8 +78,13 @@ impl Console {
 
     /// Prints diagnostics to standard error.
     pub(crate) fn report(&self, diagnostics: &[Diagnostic]) {
+        self.tell(self.rendered(diagnostics));
+    }
+
+    /// Prints to standard error. Names from files must have gone through [`plain`].
+    pub(crate) fn tell(&self, text: impl Display) {
         // With standard error gone there is nobody left to tell.
-        let _ = write!(anstream::stderr(), "{}", self.rendered(diagnostics));
+        let _ = write!(anstream::stderr(), "{text}");
     }
 
     /// Diagnostics as text, each with its source line underlined. They count toward the exit status.
@@ -104,7 +109,7 @@ impl Console {
                 Level::ERROR.primary_title(plain(format!("{error:#}"))),
             )]),
         };
-        let _ = writeln!(anstream::stderr(), "{text}");
+        self.tell(text + "\n");
         ExitCode::from(if error.is::<BadUsage>() { 2 } else { 1 })
     }
 }
@@ -119,9 +124,12 @@ fn render(diagnostic: &Diagnostic) -> String {
     let file = shown(&diagnostic.file);
     let group = match (diagnostic.line, &diagnostic.excerpt) {
         (Some(line), Some(excerpt)) => {
-            let underline = AnnotationKind::Primary.span(excerpt.underline.clone());
+            // A replacement may be longer than what it replaces.
+            let moved = |at: usize| plain(&excerpt.text[..at]).len();
+            let underline = AnnotationKind::Primary
+                .span(moved(excerpt.underline.start)..moved(excerpt.underline.end));
             title.element(
-                Snippet::source(&excerpt.text)
+                Snippet::source(plain(&excerpt.text))
                     .line_start(line as usize)
                     .path(file)
                     .annotation(underline),
@@ -140,18 +148,20 @@ fn json_line(value: &impl Serialize) -> Result<String> {
     let json = serde_json::to_string(value)?;
     let mut line = String::with_capacity(json.len() + 1);
     for c in json.chars() {
-        if steers_terminal(c) { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }
+        if steers_display(c) { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }
     }
     Ok(line + "\n")
 }
 
-fn steers_terminal(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+/// Control characters, line and paragraph separators, and all that sets the direction of text.
+fn steers_display(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{206f}')
 }
 
-/// Text from a file, with whatever would steer a terminal replaced.
+/// Text from a file, with whatever would steer a terminal or a page replaced.
 pub(crate) fn plain(text: impl AsRef<str>) -> String {
-    text.as_ref().replace(steers_terminal, "\u{fffd}")
+    text.as_ref().replace(steers_display, "\u{fffd}")
 }
 
 pub(crate) fn shown(path: &Path) -> String {

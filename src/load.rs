@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use railod_models::{Disk, Files, Loader};
+use railod_models::{Diagnostic, Disk, Files, Loader};
 use railod_render::{Depot, Options, Stock, TrainOptions, Vehicle, cfg_diagnostic};
 use railod_tiers::Preset;
 
@@ -29,7 +29,12 @@ impl TrainArgs {
         let saved = self.options.as_deref().map(|path| saved_preset(path, console)).transpose()?;
         let options = Options::new(self.preset.or(saved).unwrap_or(Preset::Balanced));
         let overruled = |name: &str| name == "OBND_LOD" && self.preset.is_some();
-        Ok(options.overridden_by(|name| std::env::var_os(name).filter(|_| !overruled(name)))?)
+        let options =
+            options.overridden_by(|name| std::env::var_os(name).filter(|_| !overruled(name)))?;
+        if let Some(path) = self.lod_cfg.as_deref().filter(|_| options.preset == Preset::Off) {
+            console.report(&[Diagnostic::note(path, "no lod.cfg is read while the preset is off")]);
+        }
+        Ok(options)
     }
 
     pub(crate) fn train_options(&self) -> TrainOptions {
@@ -59,7 +64,9 @@ impl TrainArgs {
             bail!("{} is a scene: give a train folder or a model", shown(path));
         }
         let (depot, stock) = self.load(Disk, self.options(console)?, |depot| {
-            Ok(depot.train(path, &self.train_options())?)
+            let stock = depot.train(path, &self.train_options())?;
+            self.refuse_unused(&stock.cars.iter().map(Arc::as_ref).collect::<Vec<_>>())?;
+            Ok(stock)
         });
         let stock = stock.inspect_err(|_| console.report(&depot.loader().take_diagnostics()))?;
         Ok((depot, stock))

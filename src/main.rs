@@ -19,6 +19,7 @@ mod samples;
 mod stage;
 mod table;
 mod trace;
+mod unused;
 #[cfg(feature = "view")]
 mod view;
 
@@ -26,7 +27,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::console::Console;
+use crate::console::{Console, plain};
+use crate::unused::unused;
 
 /// Level of detail and lighting for train simulators
 #[derive(Parser)]
@@ -76,7 +78,7 @@ enum Command {
 
 fn main() -> ExitCode {
     quieten_mesa();
-    let cli = Cli::parse();
+    let cli = parse();
     let console = Console::new(cli.json);
     let outcome = match cli.command {
         Command::Demo(command) => command.run(&console),
@@ -90,6 +92,9 @@ fn main() -> ExitCode {
         #[cfg(feature = "bake")]
         Command::Bake(command) => command.run(&console),
         Command::Bench(command) => command.run(&console),
+        Command::Completions { .. } if cli.json => {
+            Err(unused("--json", "a completion script is not JSON").into())
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "railod", &mut script);
@@ -97,6 +102,15 @@ fn main() -> ExitCode {
         }
     };
     console.finish(outcome, cli.deny_warnings)
+}
+
+/// clap quotes a bad argument as it is, and a shell's `*` can make any file's name an argument.
+fn parse() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        let arguments = std::env::args_os().map(|argument| plain(argument.to_string_lossy()));
+        let unquoted = || clap::Error::new(error.kind());
+        Cli::try_parse_from(arguments).err().unwrap_or_else(unquoted).exit()
+    })
 }
 
 /// With no desktop, Mesa's device-selection layer looks for Wayland and prints an error that means nothing.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use glam::{DVec3, UVec2, Vec3};
 use railod_lights::Budget;
@@ -12,6 +12,7 @@ use railod_render::{Camera, Depot, Options, Placement, Sky, Staged, Vehicle, Wor
 use crate::args::{self, BudgetArg, TrainArgs, number};
 use crate::console::{BadUsage, Console};
 use crate::load::{car, is_scene};
+use crate::unused::{NO_TRAIN, unused};
 
 /// For commands that draw.
 #[derive(Args, Clone)]
@@ -166,12 +167,11 @@ impl StageArgs {
         }
         world.environment.background = self.background;
         let trains: Vec<_> = world.trains().collect();
-        let levels = trains
-            .iter()
-            .flat_map(|&train| world.cars(train))
-            .map(|(car, _)| car.kind.levels.len())
-            .max();
-        let last = levels.unwrap_or(1) - 1;
+        let cars: Vec<&Vehicle> =
+            trains.iter().flat_map(|&train| world.cars(train)).map(|(car, _)| &**car).collect();
+        self.train.refuse_unused(&cars)?;
+        ensure!(self.level.is_none() || !cars.is_empty(), unused("--level", NO_TRAIN));
+        let last = cars.iter().map(|car| car.kind.levels.len() - 1).max().unwrap_or(0);
         if let Some(level) = self.level.filter(|&level| level > last) {
             bail!("there is no level {level}: the last is level {last}");
         }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::console::plain;
+
 /// Aligned columns under a header.
 pub(crate) struct Table<const N: usize> {
     numeric: [bool; N],
@@ -19,7 +21,7 @@ impl<const N: usize> Table<N> {
     }
 
     pub(crate) fn row(&mut self, cells: [&dyn fmt::Display; N]) {
-        self.rows.push(cells.map(ToString::to_string));
+        self.rows.push(cells.map(|cell| plain(cell.to_string())));
     }
 }
 

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use clap::Args;
 use railod_bake::Gauge;
-use railod_models::Loader;
 use railod_models::output::{Output, Seal};
+use railod_models::{Diagnostic, Loader};
 use railod_render::Stock;
 use rayon::prelude::*;
 
@@ -32,6 +32,7 @@ impl MeasureArgs {
     pub(super) fn run(
         &self,
         mut findings: Findings,
+        diagnostics: &[Diagnostic],
         stock: &Stock,
         train: &Path,
         loader: &Loader,
@@ -66,7 +67,8 @@ impl MeasureArgs {
                 .ok()
                 .and_then(|train| train.file_name().map(|name| shown(name.as_ref())));
             let pictures: Vec<Pictures> = pictures.into_iter().flatten().collect();
-            let html = page(&name.unwrap_or_else(|| shown(train)), &findings, &pictures);
+            let html =
+                page(&name.unwrap_or_else(|| shown(train)), &findings, diagnostics, &pictures);
             let backup =
                 Output::new(loader.files_read()).write_file(path, Seal::Html.apply(html.into()))?;
             console.report(backup.map(Into::into).as_slice());

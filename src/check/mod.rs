@@ -3,6 +3,7 @@
 mod findings;
 #[cfg(feature = "bake")]
 mod measure;
+mod repeats;
 #[cfg(feature = "bake")]
 mod report;
 mod text;
@@ -15,17 +16,22 @@ use clap::Args;
 pub(crate) use self::findings::Findings;
 #[cfg(feature = "view")]
 pub(crate) use self::findings::reason;
+use self::repeats::repeats;
 pub(crate) use self::text::{level_name, text};
 use crate::args::TrainArgs;
 use crate::console::Console;
 
 #[derive(Args)]
+#[command(mut_arg("set", |set| set.hide(true)))]
 pub(crate) struct Check {
     /// A train folder, or a model
     train: PathBuf,
     /// List every part with its class and the reason for it
     #[arg(long)]
     parts: bool,
+    /// Print every message in full, and do not group those that repeat
+    #[arg(long)]
+    all_messages: bool,
     #[cfg(feature = "bake")]
     #[command(flatten)]
     measure: measure::MeasureArgs,
@@ -35,16 +41,28 @@ pub(crate) struct Check {
 
 impl Check {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
+        self.load.refuse_set("`check` uses the default state; `render` and `view` take another")?;
         let (depot, stock) = self.load.train(&self.train, console)?;
         let diagnostics = depot.loader().take_diagnostics();
+        let messages = match self.all_messages {
+            true => console.rendered(&diagnostics),
+            false => repeats(&diagnostics).iter().map(|group| group.text(console)).collect(),
+        };
         if console.json {
-            console.report(&diagnostics)
+            console.tell(messages)
         } else {
-            console.print(console.rendered(&diagnostics))?
+            console.print(messages)?
         }
         let findings = Findings::new(&stock, depot.options(), &diagnostics);
         #[cfg(feature = "bake")]
-        let findings = self.measure.run(findings, &stock, &self.train, depot.loader(), console)?;
+        let findings = self.measure.run(
+            findings,
+            &diagnostics,
+            &stock,
+            &self.train,
+            depot.loader(),
+            console,
+        )?;
         console.result(&findings, || text(&findings, self.parts))
     }
 }

@@ -4,10 +4,13 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use railod_bake::{CLASS_COLORS, Comparison, Gauge, Picture};
+use railod_models::Diagnostic;
 use railod_render::CarKind;
 
 use super::findings::{CarFindings, Findings, LevelFindings};
+use super::repeats::repeats;
 use super::text::{body_size, start, tier_name, title};
+use crate::console::{Message, plain};
 use crate::table::{counted, grouped, megabytes};
 
 const PORTRAIT_WIDTH: u32 = 520;
@@ -34,7 +37,12 @@ impl Pictures {
 }
 
 /// `pictures` has an entry for each kind of car.
-pub(super) fn page(name: &str, findings: &Findings, pictures: &[Pictures]) -> String {
+pub(super) fn page(
+    name: &str,
+    findings: &Findings,
+    diagnostics: &[Diagnostic],
+    pictures: &[Pictures],
+) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -43,7 +51,7 @@ pub(super) fn page(name: &str, findings: &Findings, pictures: &[Pictures]) -> St
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (name) ": levels of detail" }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (PreEscaped(include_str!("report.css").replace(['\r', '\n'], " "))) }
             }
             body {
                 h1 { (name) }
@@ -53,7 +61,7 @@ pub(super) fn page(name: &str, findings: &Findings, pictures: &[Pictures]) -> St
                     "In an error map, black is right and bright is wrong."
                 }
                 nav { @for (cars, car) in findings.kinds() { a href={ "#car" (car.index) } { (cars) } } }
-                (diagnostics(findings))
+                (messages(diagnostics))
                 @for ((cars, car), pictures) in findings.kinds().zip(pictures) {
                     section id={ "car" (car.index) } {
                         h2 { (cars) }
@@ -65,22 +73,37 @@ pub(super) fn page(name: &str, findings: &Findings, pictures: &[Pictures]) -> St
             }
         }
     };
-    page.into_string()
+    // Done once for the whole page, so that no name can be missed.
+    plain(page.into_string())
 }
 
-fn diagnostics(findings: &Findings) -> Markup {
+fn messages(diagnostics: &[Diagnostic]) -> Markup {
+    let groups = repeats(diagnostics);
     html! {
-        details open[(1..=10).contains(&findings.diagnostics.len())] {
-            summary { (counted(findings.diagnostics.len(), "message")) }
+        details open[(1..=10).contains(&groups.len())] {
+            summary { (counted(diagnostics.len(), "message")) }
             ul {
-                @for message in &findings.diagnostics {
+                @for group in &groups {
                     li {
-                        b class=(message.severity) { (message.severity) } " "
-                        code { (message.file) @if let Some(line) = message.line { ":" (line) } } " " (message.message)
+                        (message(group.first))
+                        @if !group.rest.is_empty() {
+                            details {
+                                summary { (group.tally()) }
+                                ul { @for other in &group.rest { li { (message(other)) } } }
+                            }
+                        }
                     }
                 }
             }
         }
+    }
+}
+
+fn message(diagnostic: &Diagnostic) -> Markup {
+    let Message { severity, file, line, message } = diagnostic.into();
+    html! {
+        b class=(severity) { (severity) } " "
+        code { (file) @if let Some(line) = line { ":" (line) } } " " (message)
     }
 }
 

@@ -90,7 +90,7 @@ pub(super) fn tier_name(hidden_from: Option<u8>) -> &'static str {
 fn parts(car: &CarFindings) -> String {
     let mut table = Table::new(["hidden from", "class", "part", "because"]);
     for part in &car.parts {
-        table.row([&tier_name(part.hidden_from), &part.class, &plain(&part.path), &part.reason]);
+        table.row([&tier_name(part.hidden_from), &part.class, &part.path, &part.reason]);
     }
     format!("\n{table}")
 }
@@ -111,7 +111,7 @@ fn hidden_parts(car: &CarFindings) -> String {
         names.sort_unstable();
         names.dedup();
         names.truncate(EXAMPLES);
-        table.row([&tier_name(tier), &count, &class, rule, &plain(names.join(", "))]);
+        table.row([&tier_name(tier), &count, &class, rule, &names.join(", ")]);
     }
     format!("\n{table}")
 }

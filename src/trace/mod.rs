@@ -15,6 +15,7 @@ use crate::console::Console;
 use crate::load::car;
 
 #[derive(Args)]
+#[command(mut_arg("set", |set| set.hide(true)))]
 pub(crate) struct Trace {
     /// A train folder, or a model
     train: PathBuf,
@@ -40,6 +41,7 @@ struct Step {
 
 impl Trace {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
+        self.load.refuse_set("levels follow the camera, and no variable")?;
         let (depot, stock) = self.load.train(&self.train, console)?;
         let ladder = &car(&stock, self.car)?.kind.ladder;
         let samples = path::read(depot.loader(), &self.path, self.load.read.encoding());

@@ -1,6 +1,8 @@
 //! `railod view`.
 
 mod controls;
+mod layout;
+mod messages;
 mod orbit;
 mod panel;
 mod ruler;
@@ -12,7 +14,7 @@ mod watch;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -20,11 +22,13 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
+use self::layout::PANEL_WIDTH;
 use self::screen::Screen;
 use self::subject::Subject;
-use self::viewer::{PANEL_WIDTH, Viewer};
+use self::viewer::Viewer;
 use crate::console::{Console, shown};
 use crate::stage::StageArgs;
+use crate::unused::unused;
 
 #[derive(Args)]
 pub(crate) struct View {
@@ -44,6 +48,7 @@ struct App {
 
 impl View {
     pub(crate) fn run(mut self, console: &Console) -> Result<()> {
+        ensure!(!console.json, unused("--json", "the window prints no result"));
         let title = self
             .target
             .as_deref()

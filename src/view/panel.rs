@@ -1,21 +1,18 @@
 //! The panel of controls and readings.
 
-use std::path::Path;
-
 use egui::{DragValue, Grid, RichText, Slider, Ui};
-use railod_models::Severity;
 use railod_tiers::{Preset, Zoom};
 
 use super::controls::DOORS;
+use super::messages::{self, file_name};
 use super::ruler::{color, ruler};
-use super::subject::Status;
 use super::viewer::Viewer;
 use crate::check::{level_name, reason};
-use crate::console::shown;
+use crate::console::plain;
 use crate::table::counted;
 
 pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
-    for section in [settings, levels, picked, train, diagnostics] {
+    for section in [settings, levels, picked, train, messages::all] {
         ui.add_space(4.0);
         section(viewer, ui);
         ui.separator();
@@ -108,7 +105,7 @@ fn picked(viewer: &mut Viewer, ui: &mut Ui) {
         car.kind.members[hit.member].shape.model.parts[hit.part].states.iter().flatten().next();
     let (class, hidden_from, reason) = reason(&car.kind, hit.member, hit.part);
     ui.strong(state.map(|state| file_name(&state.path)).unwrap_or_default());
-    ui.label(format!("{class}: {reason}"));
+    ui.label(plain(format!("{class}: {reason}")));
     ui.weak(
         hidden_from.map_or("No tier hides it.".into(), |tier| format!("Hidden from tier {tier}.")),
     );
@@ -145,40 +142,4 @@ fn train(viewer: &mut Viewer, ui: &mut Ui) {
             ui.end_row();
         }
     });
-}
-
-fn diagnostics(viewer: &mut Viewer, ui: &mut Ui) {
-    const MOST: usize = 50;
-    if let Status::Broken(stage) = &viewer.subject.status {
-        ui.colored_label(
-            ui.visuals().error_fg_color,
-            "The last save has new faults, so this is the train from before it.",
-        );
-        if stage.is_some()
-            && ui.button("Show the new one anyway").clicked()
-            && viewer.subject.accept()
-        {
-            viewer.restaged();
-        }
-    }
-    let diagnostics = &viewer.subject.diagnostics;
-    ui.weak(counted(diagnostics.len(), "message"));
-    for diagnostic in diagnostics.iter().take(MOST) {
-        let color = match diagnostic.severity {
-            Severity::Error => ui.visuals().error_fg_color,
-            Severity::Warning => ui.visuals().warn_fg_color,
-            Severity::Note => ui.visuals().text_color(),
-        };
-        let line = diagnostic.line.map(|line| format!(":{line}")).unwrap_or_default();
-        ui.colored_label(color, format!("{}{line}", file_name(&diagnostic.file)))
-            .on_hover_text(shown(&diagnostic.file));
-        ui.label(crate::console::Message::from(diagnostic).message);
-    }
-    if diagnostics.len() > MOST {
-        ui.weak("The terminal has the rest.");
-    }
-}
-
-fn file_name(path: &Path) -> String {
-    shown(path.file_name().map_or(path, Path::new))
 }

@@ -11,6 +11,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
+use super::layout;
 use super::viewer::Viewer;
 
 pub(super) struct Screen {
@@ -83,7 +84,7 @@ impl Screen {
         };
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            viewer.show(ui, self.picture_id)
+            layout::show(viewer, ui, self.picture_id)
         });
         self.input.handle_platform_output(&self.window, output.platform_output);
         let Gpu { device, queue, .. } = &self.gpu;

@@ -1,5 +1,6 @@
 //! What the window shows, kept in step with its files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
@@ -24,6 +25,8 @@ pub(super) struct Subject {
     pub(super) diagnostics: Vec<Diagnostic>,
     /// From the load that is on screen.
     accepted: Vec<Diagnostic>,
+    /// What the latest load has that is wrong and that one has not, worst first.
+    new_faults: Vec<Diagnostic>,
     pub(super) status: Status,
     watch: Watch,
     loading: Option<(JoinHandle<Attempt>, Cause)>,
@@ -73,6 +76,7 @@ impl Subject {
             stage: stage?,
             diagnostics,
             accepted,
+            new_faults: Vec::new(),
             status,
             watch,
             loading: None,
@@ -86,6 +90,11 @@ impl Subject {
 
     pub(super) fn is_loading(&self) -> bool {
         self.loading.is_some()
+    }
+
+    /// Why the latest load is not on screen.
+    pub(super) fn new_faults(&self) -> &[Diagnostic] {
+        &self.new_faults
     }
 
     pub(super) fn preset(&self) -> Preset {
@@ -134,11 +143,12 @@ impl Subject {
         Console::new(false).report(&fresh);
 
         // Readers work round most faults, so a broken save is one that brings a new fault.
-        let is_new = |new: &Diagnostic| {
-            !self.accepted.iter().any(|old| (&old.file, &old.message) == (&new.file, &new.message))
-        };
-        let broken = cause == Cause::Save
-            && diagnostics.iter().any(|new| new.severity < Severity::Note && is_new(new));
+        let known: HashSet<_> = self.accepted.iter().map(|old| (&old.file, &old.message)).collect();
+        let faults = diagnostics.iter().filter(|said| said.severity < Severity::Note);
+        self.new_faults =
+            faults.filter(|new| !known.contains(&(&new.file, &new.message))).cloned().collect();
+        self.new_faults.sort_by_key(|fault| fault.severity);
+        let broken = cause == Cause::Save && !self.new_faults.is_empty();
         self.diagnostics = diagnostics;
         self.status = Status::Broken(stage.ok().map(Box::new));
         !broken && self.accept()
@@ -150,6 +160,7 @@ impl Subject {
         let Some(stage) = stage.take() else { return false };
         (self.stage, self.status) = (*stage, Status::Current);
         self.accepted.clone_from(&self.diagnostics);
+        self.new_faults.clear();
         true
     }
 }
@@ -191,7 +202,7 @@ mod tests {
             matches!(subject.status, Status::Broken(_))
         });
         assert_eq!(triangles(&mut subject), 12);
-        assert!(subject.diagnostics.iter().any(|fault| fault.line == Some(2)));
+        assert!(subject.new_faults().iter().any(|fault| fault.line == Some(2)));
 
         save(&mut subject, &path, "CreateMeshBuilder\nCube,1,1,1\nCube,2,1,1\n", |subject| {
             matches!(subject.status, Status::Current)

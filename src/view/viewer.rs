@@ -2,17 +2,14 @@
 
 use std::time::Instant;
 
-use egui::{CentralPanel, Color32, Panel, Rect, ScrollArea, Sense, TextureId, Ui, pos2};
+use egui::{Color32, Rect, Sense, TextureId, Ui, pos2};
 use glam::{DVec3, UVec2, Vec2};
 use railod_lights::Budget;
 use railod_render::{DrawList, Hit, Sky, TrainId};
 
 use super::controls::Controls;
 use super::orbit::Orbit;
-use super::panel;
 use super::subject::Subject;
-
-pub(super) const PANEL_WIDTH: u32 = 300;
 
 pub(super) struct Viewer {
     pub(super) subject: Subject,
@@ -47,28 +44,24 @@ impl Viewer {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, picture: TextureId) {
-        Panel::left("panel")
-            .exact_size(PANEL_WIDTH as f32)
-            .show(ui, |ui| ScrollArea::vertical().show(ui, |ui| panel::show(self, ui)));
-        CentralPanel::no_frame().show(ui, |ui| {
-            let view = ui.allocate_rect(ui.max_rect(), Sense::click_and_drag());
-            ui.painter().image(
-                picture,
-                view.rect,
-                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
-            let pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * ui.pixels_per_point();
-            self.size = pixels(view.rect.size()).round().as_uvec2().max(UVec2::ONE);
-            self.orbit.steer(&view, self.dt.min(0.25));
-            if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked()) {
-                self.picked = self.subject.stage.world.pick(pixels(pointer - view.rect.min));
-            }
-            if view.double_clicked() && self.picked.is_some() {
-                self.orbit.target = self.focus().map_or(self.orbit.target, |(.., centre)| centre);
-            }
-        });
+    /// Fills `ui` with the picture, and takes the pointer and keys that steer it.
+    pub(super) fn show_picture(&mut self, ui: &mut Ui, picture: TextureId) {
+        let view = ui.allocate_rect(ui.max_rect(), Sense::click_and_drag());
+        ui.painter().image(
+            picture,
+            view.rect,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        let pixels = |points: egui::Vec2| Vec2::new(points.x, points.y) * ui.pixels_per_point();
+        self.size = pixels(view.rect.size()).round().as_uvec2().max(UVec2::ONE);
+        self.orbit.steer(&view, self.dt.min(0.25));
+        if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked()) {
+            self.picked = self.subject.stage.world.pick(pixels(pointer - view.rect.min));
+        }
+        if view.double_clicked() && self.picked.is_some() {
+            self.orbit.target = self.focus().map_or(self.orbit.target, |(.., centre)| centre);
+        }
     }
 
     /// The car that was clicked, or else the one nearest to what the camera circles, and its centre.

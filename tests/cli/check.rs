@@ -64,6 +64,27 @@ fn check_underlines_a_fault_and_says_what_was_meant() {
 }
 
 #[test]
+fn repeated_warnings_are_grouped_and_a_rare_one_is_not_lost_among_them() {
+    let desk = Desk::new();
+    let mut includes = String::from("[Include]\n");
+    for n in 0..200 {
+        let typo = if n == 150 { "Cub,1" } else { "" };
+        let faults = format!("LoadTexture,gone{}.png\nAddFace,0,1,{}\n{typo}", n / 50, 10 + n);
+        desk.write(&format!("{n}.csv"), format!("{CUBE}{faults}"));
+        includes += &format!("{n}.csv\n");
+    }
+    let run = desk.write("car.animated", includes).run("check car.animated --deny-warnings");
+    let count = |text: &str, part| text.matches(part).count();
+    assert!(run.code == 1 && run.stdout.lines().count() < 60, "{}", run.stdout);
+    assert_eq!(count(&run.stdout, "199 more like this, in 199 files"), 2);
+    for part in ["did you mean `Cube`?", "gone1.png", "gone2.png", "gone3.png", "401 warnings"] {
+        assert!(run.stdout.contains(part), "{part}");
+    }
+    assert_eq!(count(&desk.run("check car.animated --all-messages").stdout, "warning: "), 401);
+    assert_eq!(each(&desk.json("check car.animated")["diagnostics"], "line").len(), 401);
+}
+
+#[test]
 fn a_level_beyond_none_gets_a_warning() {
     let desk = Desk::new();
     desk.write("box.csv", CUBE);

@@ -35,6 +35,43 @@ fn bad_usage_exits_with_2() {
 }
 
 #[test]
+fn a_flag_that_would_have_no_effect_is_refused() {
+    let desk = Desk::new();
+    desk.write("empty.toml", "camera = { position = [0, 0, 0] }").write("box.csv", CUBE);
+    desk.write("path.csv", "time,distance\n0,1");
+    for (line, flag) in [
+        ("check train --set leftDoors=1", "--set"),
+        ("trace train --path path.csv --set leftDoors=1", "--set"),
+        ("check train --switch 50", "--switch"),
+        ("trace box.csv --path path.csv --switch 50", "--switch"),
+        ("render box.csv --out a.png --switch 50", "--switch"),
+        ("lights night.toml --at 0,0,0 --switch 50", "--switch"),
+        ("check mdl/tank-wagon.mdl --switch 50 --lod-cfg train/lod.cfg", "--lod-cfg"),
+        ("render empty.toml --out a.png --set speed=1", "--set"),
+        ("render empty.toml --out a.png --level 0", "--level"),
+        ("lights empty.toml --at 0,0,0 --lod-cfg train/lod.cfg", "--lod-cfg"),
+        ("completions bash --json", "--json"),
+        #[cfg(feature = "view")]
+        ("view --json", "--json"),
+    ] {
+        desk.run(line).assert_fails(2, &[&format!("{flag} would have no effect")]);
+    }
+    assert!(!desk.path("a.png").exists());
+    assert!(!desk.run("check --help").stdout.contains("--set"));
+
+    let off = desk.run("check train --preset off --lod-cfg train/lod.cfg --deny-warnings");
+    assert!(off.code == 0 && off.stderr.contains("preset is off"), "{}", off.stderr);
+}
+
+#[test]
+fn bench_times_the_preset_in_an_options_file() {
+    let desk = Desk::new();
+    desk.write("box.csv", CUBE).write("options.cfg", "[quality]\nlevelOfDetail = lowend");
+    let rows = desk.json_lines("bench box.csv --frames 1 --size 8x8 --options options.cfg");
+    assert_eq!(each(&rows.into(), "preset"), ["lowend"]);
+}
+
+#[test]
 fn a_car_or_level_that_is_not_there_is_named() {
     let desk = Desk::new();
     desk.run("render train --out a.png --car 9").assert_fails(1, &["no car 9", "car 4"]);
@@ -64,23 +101,34 @@ fn a_missing_model_or_texture_is_a_located_warning_and_the_train_still_renders()
 
 #[cfg(unix)]
 #[test]
-fn control_characters_in_names_do_not_reach_the_terminal() {
+fn control_and_direction_characters_reach_neither_the_terminal_nor_the_report() {
+    const MARKS: &str = "\u{9b}\x07\u{61c}\u{200e}\u{200f}\u{2028}\u{202e}\u{2067}";
+    let is_plain = |text: &str| {
+        !text.contains("\x1b[2J")
+            && !text.contains("\x1b]")
+            && !text.contains(|c| MARKS.contains(c))
+    };
     let desk = Desk::new();
-    let name = "a\x1b[2J\u{9b}\x07.csv";
-    desk.write(name, format!("{CUBE}LoadTexture,\x1b]0;x\x07.png\nOdd\u{9b}1m,1"));
+    let name = format!("a\x1b[2J{MARKS}.csv");
+    let textures: String = (0..5).map(|n| format!("LoadTexture,\x1b]0{MARKS}{n}.png\n")).collect();
+    desk.write(&name, format!("{CUBE}{textures}{MARKS}Odd{MARKS}1m,1\nScale,{MARKS},x{MARKS}"));
     for line in [
         format!("info {name}"),
         format!("check {name} --parts"),
         format!("info {name} --json"),
         format!("check no{name}"),
+        format!("info --{name}"),
+        format!("check train --set {name}=1"),
+        #[cfg(feature = "bake")]
+        format!("check {name} --report page.html"),
     ] {
         let run = desk.run(&format!("CLICOLOR_FORCE=1 {line}"));
         let all = run.stdout + &run.stderr;
-        assert!(
-            all.contains(".csv")
-                && !["\x1b[2J", "\x1b]", "\u{9b}", "\x07"].iter().any(|code| all.contains(code)),
-            "{all:?}"
-        );
+        assert!(all.contains(".csv") && is_plain(&all), "{all:?}");
+    }
+    if cfg!(feature = "bake") {
+        let page = desk.read("page.html");
+        assert!(page.contains("4 more like this") && is_plain(&page) && !page.contains('\x1b'));
     }
 }
 

@@ -61,10 +61,15 @@ fn the_window_reloads_on_a_save_and_keeps_the_last_good_model() {
     let red = || pixels(&desk, |[red, green, blue]| red > 120 && green < 10 && blue < 10) > 10_000;
     let blue = || pixels(&desk, |[red, green, blue]| blue > 120 && green < 10 && red < 10) > 10_000;
 
+    // Enough variables to push anything after them off the foot of the panel.
+    let formula: Vec<_> = (0..60).map(|index| format!("pluginState[{index}]")).collect();
+    let object = format!("[Object]\nStates = box.csv\nRotateXFunction = {}", formula.join(" + "));
+    desk.write("train/box.animated", object);
+
     paint("255,0,0");
     let log = std::fs::File::create(desk.path("screen/log")).unwrap();
     let _window = Running(
-        desk.command(&format!("{display} view train/box.csv --size 640x480"))
+        desk.command(&format!("{display} view train/box.animated --size 640x480"))
             .stderr(log)
             .spawn()
             .unwrap(),
@@ -75,7 +80,7 @@ fn the_window_reloads_on_a_save_and_keeps_the_last_good_model() {
     wait_until("the diagnostic", || desk.read("screen/log").contains("box.csv:4"));
     let warning_text =
         |[red, green, blue]: [u8; 3]| red > 200 && (110..160).contains(&green) && blue < 40;
-    wait_until("the diagnostic in the panel", || pixels(&desk, warning_text) > 10);
+    wait_until("the diagnostic in the window", || pixels(&desk, warning_text) > 10);
     assert!(red() && !blue());
 
     paint("0,0,255");

@@ -1,0 +1,45 @@
+//! Refuses a flag that would have no effect on what was loaded.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use railod_render::Vehicle;
+
+use crate::args::TrainArgs;
+use crate::console::BadUsage;
+
+impl TrainArgs {
+    /// For commands that never run a train's formulas in any state but the default.
+    pub(crate) fn refuse_set(&self, why: &str) -> Result<()> {
+        ensure!(self.set.is_empty(), unused("--set", why));
+        Ok(())
+    }
+
+    /// `cars` are all that the command will use, from a train or from a scene.
+    pub(crate) fn refuse_unused(&self, cars: &[&Vehicle]) -> Result<()> {
+        if cars.is_empty() {
+            ensure!(self.set.is_empty(), unused("--set", NO_TRAIN));
+            ensure!(self.lod_cfg.is_none(), unused("--lod-cfg", NO_TRAIN));
+        }
+        if self.switch.is_some() {
+            let switching = cars.iter().filter(|car| switches(car)).count();
+            let why = "it is for an MDL model with two levels, given as the train";
+            ensure!(switching > 0, unused("--switch", why));
+            let why = "--switch sets the levels in its place";
+            ensure!(self.lod_cfg.is_none() || switching < cars.len(), unused("--lod-cfg", why));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) const NO_TRAIN: &str = "the scene has no train";
+
+pub(crate) fn unused(flag: &str, why: &str) -> BadUsage {
+    BadUsage(format!("{flag} would have no effect: {why}"))
+}
+
+/// Whether one of its levels is its exterior's own coarse model.
+fn switches(car: &Vehicle) -> bool {
+    let mut models = car.kind.levels.iter().filter_map(|level| level.model.as_ref());
+    car.spec.exterior.coarse.as_ref().is_some_and(|own| models.any(|model| Arc::ptr_eq(model, own)))
+}
