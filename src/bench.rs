@@ -55,9 +55,7 @@ impl Bench {
         for (row, preset) in presets.into_iter().enumerate() {
             let mut attempt =
                 self.stage.attempt(Disk, &self.target, Options { preset, ..options.clone() });
-            attempt.diagnostics.retain(|diagnostic| !reported.contains(diagnostic));
-            console.report(&attempt.diagnostics);
-            reported.append(&mut attempt.diagnostics);
+            attempt.report_new(&mut reported, console);
 
             let timing = self.time(&gpu, attempt.stage?, preset)?;
             console.result(&timing, || {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use glam::{UVec2, uvec2};
-use railod_models::Disk;
 use railod_models::output::{Content, Existing, Output};
+use railod_models::{Diagnostic, Disk};
 use railod_render::{Gpu, Options, Picture, Renderer};
 use railod_tiers::{LevelKind, Preset};
 use serde::Serialize;
@@ -35,12 +35,15 @@ struct Written {
     backups: Backups,
 }
 
-struct Studio {
+struct Studio<'a> {
+    console: &'a Console,
     gpu: Gpu,
     renderer: Renderer,
     options: Options,
     /// The files that its pictures were made from.
     inputs: Vec<PathBuf>,
+    /// The train is in every picture, and its faults are told once.
+    reported: Vec<Diagnostic>,
 }
 
 impl Demo {
@@ -58,6 +61,8 @@ impl Demo {
             gpu,
             options: depot.options().clone(),
             inputs: Vec::new(),
+            reported: diagnostics.clone(),
+            console,
         };
         let whole = StageArgs {
             azimuth: Some(28.0),
@@ -111,9 +116,10 @@ impl Demo {
     }
 }
 
-impl Studio {
+impl Studio<'_> {
     fn shoot(&mut self, target: &Path, args: &StageArgs) -> Result<Picture> {
-        let attempt = args.attempt(Disk, target, self.options.clone());
+        let mut attempt = args.attempt(Disk, target, self.options.clone());
+        attempt.report_new(&mut self.reported, self.console);
         self.inputs.extend(attempt.files);
         let Stage { mut world, camera, .. } = attempt.stage?;
         world.budget = self.gpu.budget();

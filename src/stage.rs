@@ -67,6 +67,15 @@ pub(crate) struct Attempt {
     pub(crate) files: Vec<PathBuf>,
 }
 
+impl Attempt {
+    /// Prints the diagnostics that earlier attempts did not have, and moves them to `reported`.
+    pub(crate) fn report_new(&mut self, reported: &mut Vec<Diagnostic>, console: &Console) {
+        self.diagnostics.retain(|diagnostic| !reported.contains(diagnostic));
+        console.report(&self.diagnostics);
+        reported.append(&mut self.diagnostics);
+    }
+}
+
 impl StageArgs {
     /// What the flags give when none is typed.
     pub(crate) fn plain(size: UVec2) -> Self {

@@ -64,6 +64,15 @@ fn a_flag_that_would_have_no_effect_is_refused() {
 }
 
 #[test]
+fn demo_tells_the_faults_of_an_edited_scene() {
+    let desk = Desk::new();
+    let camera = "camera = { position = [0, 0, 0] }\n";
+    let light = "[[light]]\ntype = 'spot'\nposition = [0, 0, 9]\nradius = 9\nwatts = 5";
+    desk.write("day.toml", camera).write("night.toml", format!("{camera}{light}"));
+    desk.run("demo --out . --deny-warnings").assert_fails(1, &["night.toml:3", "no `pitch`"]);
+}
+
+#[test]
 fn bench_times_the_preset_in_an_options_file() {
     let desk = Desk::new();
     desk.write("box.csv", CUBE).write("options.cfg", "[quality]\nlevelOfDetail = lowend");
