@@ -40,6 +40,9 @@ pub(crate) struct TrainArgs {
     pub(crate) switch: Option<f32>,
     #[command(flatten)]
     pub(crate) read: ReadArgs,
+    /// A file that the command reads later, and that the parts dump must not replace.
+    #[arg(skip)]
+    pub(crate) later_input: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -12,6 +12,8 @@ use crate::args::{ReadArgs, TrainArgs};
 use crate::console::{Console, shown};
 use crate::progress::Progress;
 
+pub(crate) const ENCODING_HELP: &str = "name the file's encoding with --encoding, such as shift_jis or windows-1252, or save it as UTF-8 with a mark (BOM)";
+
 impl ReadArgs {
     pub(crate) fn encoding(&self) -> &'static encoding_rs::Encoding {
         self.encoding.unwrap_or(encoding_rs::UTF_8)
@@ -19,7 +21,8 @@ impl ReadArgs {
 
     pub(crate) fn loader(&self, files: impl Files + 'static) -> (Loader, Progress) {
         let (progress, on_read) = Progress::of_files();
-        (Loader::new(files).with_encoding(self.encoding()).with_progress(on_read), progress)
+        let loader = Loader::new(files).with_encoding(self.encoding());
+        (loader.with_encoding_help(ENCODING_HELP).with_progress(on_read), progress)
     }
 }
 
@@ -49,7 +52,7 @@ impl TrainArgs {
         load: impl FnOnce(&mut Depot) -> Result<T>,
     ) -> (Depot, Result<T>) {
         let (loader, _progress) = self.read.loader(files);
-        self.options.iter().for_each(|path| loader.count_as_read(path));
+        self.options.iter().chain(&self.later_input).for_each(|path| loader.count_as_read(path));
         let mut depot = Depot::new(loader, options);
         let loaded = load(&mut depot).and_then(|loaded| {
             depot.write_dump().context("cannot write the file that OBND_LOD_DUMP names")?;

@@ -2,10 +2,12 @@
 
 use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The most characters in a pattern from its first wildcard on. Repeated `*` and `**/` count once.
 pub const MAX_WILD_LENGTH: usize = u128::BITS as usize - 1;
 
-/// A path in lower case, with forward slashes, no `.` steps, and `..` only at the start.
+/// A path in lower case, with composed accents, forward slashes, no `.` steps, and `..` only at the start.
 pub(crate) fn normalize(path: &str) -> String {
     let mut steps = Vec::new();
     for step in path.split(['/', '\\']).map(str::trim) {
@@ -15,7 +17,7 @@ pub(crate) fn normalize(path: &str) -> String {
             _ => steps.push(step),
         }
     }
-    steps.join("/").chars().flat_map(char::to_lowercase).collect()
+    steps.join("/").chars().flat_map(char::to_lowercase).nfc().collect()
 }
 
 /// Bit `i` of each mask stands for the `i`th token after the literal prefix.

@@ -11,7 +11,8 @@ pub(crate) struct Section<'a> {
     pub(crate) name: String,
     /// The digits that end the name.
     pub(crate) index: Option<usize>,
-    body: &'a str,
+    /// All that follows the header, up to the next.
+    pub(crate) body: &'a str,
 }
 
 /// The known keys of a section, with their values.
@@ -26,10 +27,13 @@ fn squeeze(name: &str) -> String {
     name.chars().filter(|&c| !is_blank(c)).map(|c| c.to_ascii_lowercase()).collect()
 }
 
+fn is_header(line: &&str) -> bool {
+    line.starts_with('[') && line.ends_with(']')
+}
+
+/// Warns of what stands before the first section, as well.
 pub(crate) fn sections<'a>(reader: &Reader<'a>) -> impl Iterator<Item = Section<'a>> {
     let text = reader.text();
-    let offset = move |slice: &str| slice.as_ptr().addr() - text.as_ptr().addr();
-    let is_header = |line: &&str| line.starts_with('[') && line.ends_with(']');
     // A title above the first section is harmless, but a key is not, nor is a file of nothing else.
     let has_sections = lines(text).map(clean).any(|line| is_header(&line));
     let is_lost = |line: &&str| {
@@ -38,6 +42,17 @@ pub(crate) fn sections<'a>(reader: &Reader<'a>) -> impl Iterator<Item = Section<
     if let Some(line) = lines(text).map(clean).take_while(|line| !is_header(line)).find(is_lost) {
         reader.warn(line, "no `[Section]` line comes before this, so it is ignored");
     }
+    quiet_sections(reader)
+}
+
+/// Warns only of bytes that did not decode.
+pub(crate) fn quiet_sections<'a>(reader: &Reader<'a>) -> impl Iterator<Item = Section<'a>> {
+    let text = reader.text();
+    let offset = move |slice: &str| slice.as_ptr().addr() - text.as_ptr().addr();
+    let undecoded = reader.check_decoding(lines(text).map(clean));
+    let is_spoilt_header =
+        |line: &&str| line.contains('[') && line.contains(']') && !line.contains('=');
+    undecoded.into_iter().filter(is_spoilt_header).for_each(|line| reader.lose(line));
     let mut headers = lines(text).map(clean).filter(is_header).peekable();
     std::iter::from_fn(move || {
         let header = headers.next()?;
@@ -57,6 +72,21 @@ impl<'a> Section<'a> {
     /// The lines that hold anything.
     pub(crate) fn lines(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         lines(self.body).map(clean).filter(|line| !line.is_empty())
+    }
+
+    /// Each `key = value`, with the key in lower case and without spaces. Nothing is checked.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = (String, &'a str)> + use<'a> {
+        let pairs = self.lines().filter_map(|line| line.split_once('='));
+        pairs.map(|(key, value)| (squeeze(key), trim(value)))
+    }
+
+    /// A value of this section with the commas that end its line, which OpenBVE counts.
+    /// Where the header has some too, they are only a spreadsheet's padding.
+    pub(crate) fn with_commas(&self, value: &'a str) -> &'a str {
+        let first_line = |text| uncommented(lines(text).next().unwrap_or(""), b';');
+        let start = value.as_ptr().addr() - self.body.as_ptr().addr();
+        let whole = first_line(&self.body[start..]);
+        if first_line(self.body).is_empty() && whole.ends_with(',') { whole } else { value }
     }
 
     pub(crate) fn unknown(&self, reader: &Reader, known: &[&str]) {
@@ -99,6 +129,11 @@ impl<'a> Keys<'a> {
             }
         }
         keys
+    }
+
+    /// Each key that counts, with its value.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static str, &'a str)> {
+        self.0.iter().copied()
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&'a str> {

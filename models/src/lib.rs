@@ -22,6 +22,7 @@ mod motion;
 #[cfg(feature = "output")]
 pub mod output;
 mod reader;
+mod reference;
 mod scene;
 mod source;
 mod text;
@@ -33,11 +34,14 @@ mod xml;
 pub use color::{linear_to_srgb, srgb_to_linear};
 pub use diagnostic::{Diagnostic, Excerpt, Severity, did_you_mean};
 pub use files::{Disk, Files, MemoryFiles};
+#[cfg(feature = "animated")]
+pub use formats::animated::{Listed, Outline, OutlineKind, OutlineSection};
 pub use formula::{Formula, FormulaError, Inputs, TrainState, UnknownVariable};
 pub use loader::Loader;
 pub use mesh::{Glow, Material, Mesh, Surface, Vertex};
 pub use model::{Format, Model, Part, State};
 pub use motion::{Animation, Channel, Damping, Motion, Pose};
+pub use reference::{Reference, Role, Spelling};
 pub use scene::{
     Consist, FlareSprite, FlareTable, Fog, Kelvin, LightTable, LightsFile, Place, Scene,
     SceneCamera, SceneCar, SceneObject, SceneTrain, SpriteShape,

@@ -9,8 +9,8 @@ use hashbrown::HashMap;
 
 use crate::diagnostic::over_limit;
 use crate::source::Source;
-use crate::text::lenient_number;
-use crate::{Diagnostic, Loader, Severity, limits};
+use crate::text::{UNDECODED, lenient_number};
+use crate::{Diagnostic, Loader, Reference, Role, Severity, Spelling, formats, limits};
 
 /// Places are given as slices of the source's text. Any other string means the whole file.
 pub(crate) struct Reader<'a> {
@@ -40,6 +40,13 @@ impl Mention {
         let help = cause.help.take();
         self.diagnostic(Severity::Warning, format!("{cause}; {fallback}")).with_help(help)
     }
+
+    /// Reports a model that is there and did not load.
+    pub(crate) fn left_out(&self, loader: &Loader, cause: Diagnostic, fallback: &str) {
+        let is_loss = formats::may_show_in_openbve(self.path(), &cause);
+        let warning = self.failed(cause, fallback);
+        if is_loss { loader.report_loss(warning) } else { loader.report(warning) }
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -56,7 +63,31 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn error(&self, at: &str, message: impl Display) -> Diagnostic {
-        self.source.diagnostic(Severity::Error, self.source.range_of(at), message.to_string())
+        let help = self.is_undecoded(at).then(|| self.loader.encoding_help());
+        let range = self.source.range_of(at);
+        self.source.diagnostic(Severity::Error, range, message.to_string()).with_help(help)
+    }
+
+    /// Warns of each line of `code`, the text outside comments, on which bytes did not decode. Returns those lines.
+    pub(crate) fn check_decoding(&self, code: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+        let lines: Vec<_> = self.source.undecoded(code).collect();
+        for line in lines.iter().take(limits::DIAGNOSTICS + 1) {
+            self.loader.report(self.bad_bytes(line));
+        }
+        lines
+    }
+
+    /// Says that bytes which did not decode have cost the model something.
+    pub(crate) fn lose(&self, at: &str) {
+        self.loader.report_loss(self.bad_bytes(at));
+    }
+
+    pub(crate) fn is_undecoded(&self, text: &str) -> bool {
+        self.source.has_bad_bytes && text.contains(UNDECODED)
+    }
+
+    fn bad_bytes(&self, at: &str) -> Diagnostic {
+        self.source.bad_bytes(at).with_help(self.loader.encoding_help())
     }
 
     /// Refuses `count` of `what` if that is more than `limit`.
@@ -81,6 +112,10 @@ impl<'a> Reader<'a> {
         message: impl Display,
         help: impl FnOnce() -> Option<String>,
     ) {
+        // Whatever else is wrong with such text, that is the cause.
+        if self.is_undecoded(at) && !at.contains(['\r', '\n']) {
+            return self.lose(at);
+        }
         self.report(|| self.error(at, message).with_severity(Severity::Warning).with_help(help()));
     }
 
@@ -112,8 +147,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Finds a file from this one's folder, or warns that `fallback` happens instead.
-    pub(crate) fn file(&self, at: &str, written: &str, fallback: &str) -> Option<Mention> {
-        self.file_from(self.source.folder(), at, written, fallback)
+    pub(crate) fn file(
+        &self,
+        at: &str,
+        written: &str,
+        role: Role,
+        fallback: &str,
+    ) -> Option<Mention> {
+        self.file_from(self.source.folder(), at, written, role, fallback)
     }
 
     pub(crate) fn file_from(
@@ -121,24 +162,44 @@ impl<'a> Reader<'a> {
         folder: &Path,
         at: &str,
         written: &str,
+        role: Role,
         fallback: &str,
     ) -> Option<Mention> {
-        let mut found = self.loader.resolve(folder, written);
-        // A path into its author's own disk: the file usually lies beside the model.
-        if found.is_none() && (written.contains(':') || written.starts_with(['/', '\\'])) {
-            let name = written.rsplit(['/', '\\', ':']).next().unwrap_or(written);
-            found = self.loader.resolve(folder, name).inspect(|_| {
-                self.warn(at, format_args!("`{written}` is an absolute path; `{name}` is used"));
-            });
-        }
-        if found.is_none() {
-            let help = || self.loader.why_missing(folder, written);
-            self.advise(at, format_args!("`{written}` is not found; {fallback}"), help);
-        }
-        found.map(|path| self.mention(at, path))
+        let file = self.find(folder, at, written, fallback)?;
+        self.record(folder, at, written, file.path(), role);
+        Some(file)
     }
 
+    /// Records a file that the simulator needs and this reader does not load. It may be absent.
+    pub(crate) fn needs(
+        &self,
+        folder: &Path,
+        at: &str,
+        written: &str,
+        role: Role,
+    ) -> Option<PathBuf> {
+        self.needs_with_ending(folder, at, written, "", role)
+    }
+
+    /// The same, where the name may leave out the file's `ending`.
+    pub(crate) fn needs_with_ending(
+        &self,
+        folder: &Path,
+        at: &str,
+        written: &str,
+        ending: &str,
+        role: Role,
+    ) -> Option<PathBuf> {
+        let choices = || format!("{written} ?? {written}{ending}");
+        let file =
+            self.loader.is_recording().then(|| self.loader.resolve(folder, &choices()))??;
+        self.record(folder, at, written, &file, role);
+        Some(file)
+    }
+
+    /// A texture that the caller found under a name of its own making.
     pub(crate) fn mention(&self, at: &str, path: PathBuf) -> Mention {
+        self.record(self.source.folder(), "", "", &path, Role::Texture);
         Mention(Arc::new((path, self.error(at, ""))))
     }
 
@@ -147,8 +208,68 @@ impl<'a> Reader<'a> {
         if written.is_empty() {
             return None;
         }
-        let mut known = self.textures.borrow_mut();
-        known.entry_ref(written).or_insert_with(|| self.file(at, written, UNTEXTURED)).clone()
+        let (mut known, folder) = (self.textures.borrow_mut(), self.source.folder());
+        let find = || self.find(folder, at, written, UNTEXTURED);
+        let file = known.entry_ref(written).or_insert_with(find).clone()?;
+        self.record(folder, at, written, file.path(), Role::Texture);
+        Some(file)
+    }
+
+    fn find(&self, folder: &Path, at: &str, written: &str, fallback: &str) -> Option<Mention> {
+        let mut found = self.loader.resolve(folder, written);
+        // A path into its author's own disk: the file usually lies beside the model.
+        if found.is_none() && (written.contains(':') || written.starts_with(['/', '\\'])) {
+            let name = written.rsplit(['/', '\\', ':']).next().unwrap_or(written);
+            found = self.loader.resolve(folder, name).inspect(|_| {
+                self.report(|| {
+                    let message = format_args!("`{written}` is an absolute path; `{name}` is used");
+                    self.error(at, message).with_severity(Severity::Warning)
+                });
+            });
+        }
+        if found.is_none() {
+            self.not_found(folder, at, written, fallback);
+        }
+        found.map(|path| Mention(Arc::new((path, self.error(at, "")))))
+    }
+
+    fn not_found(&self, folder: &Path, at: &str, written: &str, fallback: &str) {
+        let warning = || {
+            let error = self.error(at, format_args!("`{written}` is not found; {fallback}"));
+            error
+                .with_severity(Severity::Warning)
+                .with_help(self.loader.why_missing(folder, written))
+        };
+        let is_loss = written.contains(UNDECODED) && self.loader.may_be_there(folder, written);
+        match (self.is_undecoded(written), is_loss) {
+            (true, true) => self.lose(at),
+            // The check of the whole text has said why.
+            (true, false) => {}
+            (false, true) => self.loader.report_loss(warning()),
+            (false, false) => self.report(warning),
+        }
+    }
+
+    fn record(&self, folder: &Path, at: &str, name: &str, file: &Path, role: Role) {
+        self.loader.record(|| Reference {
+            from: self.path().into(),
+            folder: folder.into(),
+            name: name.into(),
+            spelling: self.spelling(at, name),
+            file: file.into(),
+            role,
+        });
+    }
+
+    fn spelling(&self, at: &str, name: &str) -> Option<Spelling> {
+        // An XML name that held entities is no slice of the text. `at` is then its element.
+        let unescaped = || match at.split_once('>').and_then(|(_, rest)| rest.rsplit_once('<')) {
+            Some((content, _)) => Some(content),
+            None => at.matches(&name.replace('&', "&amp;")).next(),
+        };
+        let range = self.source.range_of(name).or_else(|| self.source.range_of(unescaped()?))?;
+        let Source { encoding, is_xml, .. } = *self.source;
+        Some(Spelling { text: self.text()[range.clone()].into(), range, encoding, is_xml })
     }
 }
 

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 
+use crate::text::{UNDECODED, lines, trim};
 use crate::{Diagnostic, Excerpt, Severity};
 
 /// Bytes of a long line kept on each side of the fault.
@@ -15,13 +16,25 @@ const CONTEXT: usize = 100;
 pub(crate) struct Source {
     pub(crate) path: PathBuf,
     pub(crate) text: String,
+    pub(crate) encoding: &'static Encoding,
+    /// Whether some bytes did not decode.
+    pub(crate) has_bad_bytes: bool,
+    /// Whether `&` and `<` are written as entities.
+    pub(crate) is_xml: bool,
     /// Found on the first diagnostic, so that a clean file never pays for it.
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub(crate) fn new(path: PathBuf, text: String) -> Self {
-        Self { path, text, line_starts: OnceLock::new() }
+        Self {
+            path,
+            text,
+            encoding: UTF_8,
+            has_bad_bytes: false,
+            is_xml: false,
+            line_starts: OnceLock::new(),
+        }
     }
 
     /// A byte-order mark overrides `encoding`.
@@ -30,7 +43,8 @@ impl Source {
         bytes: impl AsRef<[u8]>,
         encoding: &'static Encoding,
     ) -> Self {
-        Self::new(path.to_owned(), encoding.decode(bytes.as_ref()).0.into_owned())
+        let (text, encoding, has_bad_bytes) = encoding.decode(bytes.as_ref());
+        Self { encoding, has_bad_bytes, ..Self::new(path.to_owned(), text.into_owned()) }
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -42,6 +56,24 @@ impl Source {
         let start = slice.as_ptr().addr().checked_sub(self.text.as_ptr().addr())?;
         (start + slice.len() <= self.text.len() && !self.text.is_empty())
             .then_some(start..start + slice.len())
+    }
+
+    /// Each line of some slices of the text on which bytes did not decode.
+    pub(crate) fn undecoded<'a>(
+        &self,
+        code: impl Iterator<Item = &'a str>,
+    ) -> impl Iterator<Item = &'a str> {
+        let suspect = self.has_bad_bytes.then_some(code).into_iter().flatten();
+        suspect.flat_map(lines).filter(|line| line.contains(UNDECODED))
+    }
+
+    /// A warning at one of the [undecoded](Self::undecoded) lines.
+    pub(crate) fn bad_bytes(&self, line: &str) -> Diagnostic {
+        let message = format!(
+            "this line is not valid {}, so it may be misread or lost",
+            self.encoding.name()
+        );
+        self.diagnostic(Severity::Warning, self.range_of(trim(line)), message)
     }
 
     /// A diagnostic at `bytes`, or about the whole file.

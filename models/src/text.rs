@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// What decoding leaves in place of bytes that the encoding has no letter for.
+pub(crate) const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
 /// White space, or a byte-order mark left inside a file that was joined from others.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
@@ -52,7 +55,12 @@ pub(crate) fn lenient_number(text: &str) -> Option<f64> {
     strict_number(text).or_else(|| {
         let mut text = Cow::Borrowed(text);
         if text.contains(|c: char| !c.is_ascii_graphic()) {
-            let dashed = |c| if matches!(c, '–' | '—' | '−' | '\u{fffd}') { '-' } else { c };
+            // The lost byte may have been a sign or a space, and the number depends on which.
+            let (_, after_loss) = text.split_once(UNDECODED).unwrap_or_default();
+            if after_loss.contains(|c: char| c.is_ascii_digit()) {
+                return None;
+            }
+            let dashed = |c| if matches!(c, '–' | '—' | '−') { '-' } else { c };
             text = text.chars().filter(|&c| !is_blank(c)).map(dashed).collect();
         }
         let (number, _) = fast_float2::parse_partial::<f64, _>(&*text).ok()?;

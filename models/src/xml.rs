@@ -7,7 +7,7 @@ use roxmltree::{Document, Node};
 
 use crate::reader::Reader;
 use crate::source::Source;
-use crate::text::is_blank;
+use crate::text::{is_blank, trim};
 use crate::{Diagnostic, Loader, limits};
 
 /// Decodes by the byte-order mark, else the encoding that the file declares, else the loader's.
@@ -19,16 +19,21 @@ pub(crate) fn decode(loader: &Loader, path: &Path, bytes: &[u8]) -> Source {
         Encoding::for_label(after.split(|b| b"\"'".contains(b)).nth(1)?)
             .map(Encoding::output_encoding)
     };
-    Source::decode(path, bytes, declared().unwrap_or(loader.encoding()))
+    let mut source = Source::decode(path, bytes, declared().unwrap_or(loader.encoding()));
+    source.is_xml = true;
+    source
 }
 
 pub(crate) fn parse<'a>(reader: &Reader<'a>) -> Result<Document<'a>, Diagnostic> {
     let whole = reader.text();
     reader.within("", whole.len(), limits::SETTINGS_BYTES, "bytes in a file of this kind")?;
     check_shape(reader)?;
+    let after_comment = |piece: &'a str| piece.split_once("-->").map_or(piece, |(_, rest)| rest);
+    let undecoded = reader.check_decoding(whole.split("<!--").map(after_comment));
     // Blank lines may not precede the declaration in XML, but do in files that people save.
     let text = whole.trim_start_matches(is_blank);
     Document::parse(text).map_err(|error| {
+        undecoded.iter().for_each(|line| reader.lose(line));
         let line = text.split('\n').nth(error.pos().row as usize - 1).unwrap_or(text);
         let line = match error {
             roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
@@ -71,6 +76,12 @@ fn check_shape(reader: &Reader) -> Result<(), Diagnostic> {
         rest = after;
     }
     Ok(())
+}
+
+/// The first words inside an element.
+pub(crate) fn text<'a>(node: Node<'a, '_>) -> &'a str {
+    let texts = node.children().filter(Node::is_text).filter_map(|child| child.text());
+    texts.map(trim).find(|text| !text.is_empty()).unwrap_or("")
 }
 
 /// The element's own text in the file.

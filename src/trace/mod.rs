@@ -40,8 +40,9 @@ struct Step {
 }
 
 impl Trace {
-    pub(crate) fn run(self, console: &Console) -> Result<()> {
+    pub(crate) fn run(mut self, console: &Console) -> Result<()> {
         self.load.refuse_set("levels follow the camera, and no variable")?;
+        self.load.later_input = Some(self.path.clone());
         let (depot, stock) = self.load.train(&self.train, console)?;
         let ladder = &car(&stock, self.car)?.kind.ladder;
         let samples = path::read(depot.loader(), &self.path, self.load.read.encoding());

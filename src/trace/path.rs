@@ -6,6 +6,8 @@ use csv::{ReaderBuilder, StringRecord, Trim};
 use encoding_rs::Encoding;
 use railod_models::{Diagnostic, Loader, Severity, did_you_mean, limits};
 
+use crate::load::ENCODING_HELP;
+
 const COLUMNS: [&str; 4] = ["time", "distance", "fov", "occupied"];
 
 /// The camera in one frame.
@@ -38,7 +40,13 @@ pub(super) fn read(
     let bytes = loader
         .read(path)
         .map_err(|cause| Diagnostic::error(path, format!("cannot be read: {cause}")))?;
-    parse(path, &encoding.decode(&bytes).0, |warning| loader.report(warning))
+    let (text, encoding, has_bad_bytes) = encoding.decode(&bytes);
+    if let Some(start) = text.find(char::REPLACEMENT_CHARACTER).filter(|_| has_bad_bytes) {
+        let message = format!("this line is not valid {}, so it may be misread", encoding.name());
+        let warning = Diagnostic::warning(path, message).with_help(ENCODING_HELP.to_owned());
+        loader.report(warning.at(&text, start..start + char::REPLACEMENT_CHARACTER.len_utf8()));
+    }
+    parse(path, &text, |warning| loader.report(warning))
 }
 
 fn parse(path: &Path, text: &str, warn: impl Fn(Diagnostic)) -> Result<Vec<Sample>, Diagnostic> {

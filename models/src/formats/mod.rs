@@ -65,6 +65,10 @@ pub(crate) fn parse(loader: &Loader, path: &Path) -> Result<Parsed, Diagnostic> 
         #[cfg(feature = "shape")]
         Format::Shape => shape::read(loader, path, bytes).map(|draft| vec![draft]),
         #[cfg(feature = "mdl")]
+        Format::Mdl if loader.draws_as_openbve() => {
+            Err(Diagnostic::error(path, "OpenBVE reads no MDL model"))
+        }
+        #[cfg(feature = "mdl")]
         Format::Mdl => mdl::read(loader, path, bytes),
         _ => Err(Diagnostic::error(path, "this build has no reader for this format")),
     }?;
@@ -72,6 +76,20 @@ pub(crate) fn parse(loader: &Loader, path: &Path) -> Result<Parsed, Diagnostic> 
 }
 
 const A_ROUTE: &str = "this is a route, not an object";
+const NO_COMMAND: &str = "the file has no B3D or CSV command";
+
+/// Whether OpenBVE may draw something of a file that failed to load here for this cause.
+pub(crate) fn may_show_in_openbve(file: &Path, cause: &Diagnostic) -> bool {
+    let is_group = || {
+        let extension = file.extension().unwrap_or_default();
+        ["l3dgrp", "ls3"].iter().any(|unread| extension.eq_ignore_ascii_case(unread))
+    };
+    match by_extension(file) {
+        None => is_group(),
+        Some(Format::Mdl) => false,
+        Some(_) => ![A_ROUTE, NO_COMMAND].contains(&&*cause.message),
+    }
+}
 
 fn not_a_model(path: &Path) -> Diagnostic {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rw")) {

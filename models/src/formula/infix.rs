@@ -204,8 +204,19 @@ impl Compiler<'_> {
     }
 
     fn note(&mut self, bytes: &Range<usize>, message: &str) {
-        self.caveat.get_or_insert_with(|| FormulaError::new(bytes.clone(), message));
+        if self
+            .caveat
+            .as_ref()
+            .is_none_or(|first| !is_refusal(&first.message) && is_refusal(message))
+        {
+            self.caveat = Some(FormulaError::new(bytes.clone(), message));
+        }
     }
+}
+
+/// Whether a caveat means that OpenBVE runs none of the formula.
+pub(super) fn is_refusal(caveat: &str) -> bool {
+    caveat.starts_with("OpenBVE refuses")
 }
 
 fn takes_any(function: Binary) -> bool {

@@ -87,6 +87,11 @@ impl Formula {
         self.caveat.as_deref()
     }
 
+    /// Whether OpenBVE compiles it too.
+    pub fn runs_in_openbve(&self) -> bool {
+        self.caveat().is_none_or(|caveat| !infix::is_refusal(&caveat.message))
+    }
+
     pub(crate) fn terms(&self) -> usize {
         self.ops.len()
     }

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use crate::{Diagnostic, Severity, limits};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Log(BTreeMap<PathBuf, FileLog>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct FileLog {
     kept: BTreeMap<(Severity, Option<u32>, String), Diagnostic>,
     overflowed: bool,

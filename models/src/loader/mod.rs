@@ -4,6 +4,7 @@ mod cache;
 mod log;
 mod models;
 mod paths;
+mod record;
 mod textures;
 
 use std::collections::BTreeSet;
@@ -21,7 +22,7 @@ use crate::diagnostic::within;
 use crate::files::normalize;
 use crate::source::Source;
 use crate::texture::{Image, Transparency};
-use crate::{Diagnostic, Files, Model, Texture, limits};
+use crate::{Diagnostic, Files, Model, Reference, Texture, limits};
 
 type Loaded<T> = Result<T, Diagnostic>;
 type Progress = dyn Fn(usize, &Path) + Send + Sync;
@@ -33,7 +34,12 @@ pub struct Loader {
     files: Box<dyn Files>,
     encoding: &'static Encoding,
     progress: Option<Box<Progress>>,
+    encoding_help: String,
+    as_openbve: bool,
     log: Mutex<Log>,
+    losses: Mutex<Log>,
+    /// `None` unless it is recording.
+    references: Option<Mutex<Vec<Reference>>>,
     read: Mutex<BTreeSet<PathBuf>>,
     listings: Cache<PathBuf, Arc<paths::Listing>>,
     pending: Cache<PathBuf, Loaded<Arc<models::Pending>>>,
@@ -57,7 +63,11 @@ impl Loader {
             files: Box::new(files),
             encoding: UTF_8,
             progress: None,
+            encoding_help: "name the file's encoding, or save it as UTF-8 with a mark (BOM)".into(),
+            as_openbve: false,
             log: Mutex::default(),
+            losses: Mutex::default(),
+            references: None,
             read: Mutex::default(),
             listings: Cache::default(),
             pending: Cache::default(),
@@ -77,6 +87,18 @@ impl Loader {
     /// Sets the encoding of models and train files that have no byte-order mark.
     pub fn with_encoding(self, encoding: &'static Encoding) -> Self {
         Self { encoding, ..self }
+    }
+
+    /// Sets the advice that goes with bytes that do not decode, so that it can name the host's own setting.
+    pub fn with_encoding_help(self, help: impl Into<String>) -> Self {
+        Self { encoding_help: help.into(), ..self }
+    }
+
+    /// Leaves out of a car what OpenBVE does not draw there, and this reader otherwise does: the rest
+    /// of an include list after a missing file, a part before `[StateChangeSound]`, MDL models, and
+    /// the formulas that it refuses.
+    pub fn drawing_as_openbve(self) -> Self {
+        Self { as_openbve: true, ..self }
     }
 
     /// Calls `progress` after each new file is read, with the count so far, from any thread.
@@ -128,6 +150,14 @@ impl Loader {
 
     pub(crate) fn encoding(&self) -> &'static Encoding {
         self.encoding
+    }
+
+    pub(crate) fn encoding_help(&self) -> String {
+        self.encoding_help.clone()
+    }
+
+    pub(crate) fn draws_as_openbve(&self) -> bool {
+        self.as_openbve
     }
 
     pub(crate) fn bytes(&self, path: &Path) -> Loaded<Vec<u8>> {

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Loader;
 use crate::files::{go_up, normalize};
-use crate::text::trim;
+use crate::text::{UNDECODED, trim};
 use crate::{did_you_mean, formats};
 
 /// No real path is longer, or climbs higher in one segment.
@@ -51,11 +51,9 @@ impl Loader {
 
     /// Advice on a path that [`resolve`](Self::resolve) does not find.
     pub fn why_missing(&self, folder: &Path, written: &str) -> Option<String> {
-        if written.contains('\u{fffd}') {
+        if written.contains(UNDECODED) {
             let encoding = self.encoding.name();
-            return Some(format!(
-                "the name is not valid {encoding}; name the file's encoding with --encoding"
-            ));
+            return Some(format!("the name is not valid {encoding}; {}", self.encoding_help));
         }
         if let Some(forbidden) = written.chars().find(|c| ":*\"<>|".contains(*c)) {
             return Some(format!("paths are relative and unquoted, and cannot hold `{forbidden}`"));
@@ -65,6 +63,22 @@ impl Loader {
         let names = listing.values().filter_map(|names| names[0].to_str());
         let names = names.filter(|other| could_be_meant(name, other));
         (listing.len() <= MOST_NEIGHBOURS).then(|| did_you_mean(name, names))?
+    }
+
+    /// Whether a name that did not decode may be that of a file which is there.
+    pub(crate) fn may_be_there(&self, folder: &Path, written: &str) -> bool {
+        let Err((folder, name)) =
+            self.walk(folder, &written[..written.floor_char_boundary(LONGEST)])
+        else {
+            return true;
+        };
+        let (name, is_last) = (fold(name), written.ends_with(name));
+        let is_candidate = |entry: &String| {
+            // Lost bytes are letters of a name beyond ASCII, or wide spaces round a plain one.
+            let has_its_ending = entry.rfind('.').is_none_or(|dot| name.contains(&entry[dot..]));
+            name.contains(entry) || (!entry.is_ascii() && (has_its_ending || !is_last))
+        };
+        self.listing(&folder).keys().any(is_candidate)
     }
 
     fn walk<'a>(&self, folder: &Path, written: &'a str) -> Result<PathBuf, Missing<'a>> {

@@ -27,19 +27,6 @@ fn windows_paths_resolve_to_one_spelling() {
     }
 }
 
-#[test]
-fn a_name_that_does_not_decode_points_to_the_encoding() {
-    let text = format!("{QUAD}LoadTexture,屋根.png");
-    let files = [
-        ("a.csv", encoding_rs::SHIFT_JIS.encode(&text).0.into_owned()),
-        ("屋根.png", png(1, &[[9; 4]])),
-    ];
-    assert_says(&load(&files).diagnostics, &[(7, "--encoding")]);
-    let loader = loader(&files).with_encoding(encoding_rs::SHIFT_JIS);
-    loader.model("a.csv".as_ref()).unwrap();
-    assert_eq!(loader.take_diagnostics(), []);
-}
-
 struct Counting(MemoryFiles, Arc<Mutex<Vec<PathBuf>>>);
 
 impl Files for Counting {

@@ -3,6 +3,7 @@
 //! The graph of includes is measured before anything is expanded, so that files which include
 //! each other many times over are refused in the time that it takes to read them.
 
+mod outline;
 mod parse;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use hashbrown::HashMap;
 
+pub use self::outline::{Listed, Outline, OutlineKind, OutlineSection};
 pub(crate) use self::parse::Container;
 use self::parse::{EMPTY_STATE, Entry, NOT_INCLUDED, is_container};
 use crate::diagnostic::{over_limit, within};
@@ -38,6 +40,13 @@ pub(crate) fn load(loader: &Loader, path: &Path) -> Result<Model, Diagnostic> {
         parts: expansion.parts,
         coarse: None,
     })
+}
+
+impl Loader {
+    /// Where things stand in one `.animated` file. The files that it names are not loaded.
+    pub fn outline(&self, path: &Path) -> Result<Outline, Diagnostic> {
+        container(self, path).map(|container| container.outline.clone())
+    }
 }
 
 fn container(loader: &Loader, path: &Path) -> Result<Arc<Container>, Diagnostic> {
@@ -89,6 +98,7 @@ impl Graph<'_> {
                     self.statics.extend(states.iter().flatten().cloned());
                     (1, states.len())
                 }
+                Entry::TakeLastPart => (0, 0),
             };
             (parts, states) = (parts + more_parts, states + more_states);
             within(path, parts, limits::PARTS, "parts after expansion")?;
@@ -115,19 +125,18 @@ impl Graph<'_> {
                 file.diagnostic(Severity::Error, over_limit(limits::DEPTH, "nested includes"))
             );
         }
-        let warning = match (known, container(self.loader, file.path())) {
+        match (known, container(self.loader, file.path())) {
             (Some(Some(node)), _) => return Ok(Some(node)),
             (None, Ok(container)) => {
                 return self.visit(file.path(), container, depth + 1).map(Some);
             }
-            (None, Err(cause)) => file.failed(cause, NOT_INCLUDED),
+            (None, Err(cause)) => file.left_out(self.loader, cause, NOT_INCLUDED),
             (Some(None), _) => {
                 let message =
                     format!("`{}` includes itself; the cycle is cut here", file.path().display());
-                file.diagnostic(Severity::Warning, message)
+                self.loader.report(file.diagnostic(Severity::Warning, message));
             }
-        };
-        self.loader.report(warning);
+        }
         Ok(None)
     }
 }
@@ -145,10 +154,15 @@ struct Expansion<'a> {
 impl Expansion<'_> {
     fn expand(&mut self, node: &Node, origin: Vec3) -> Result<(), Diagnostic> {
         self.chain.push(node.path.clone());
+        let first = self.parts.len();
         for (entry, child) in node.container.entries.iter().zip(&node.children) {
             let (states, position, animation) = match (entry, child) {
                 (Entry::Include { offset, .. }, Some(child)) => {
                     self.expand(child, origin + *offset)?;
+                    continue;
+                }
+                (Entry::TakeLastPart, _) => {
+                    self.parts.truncate(self.parts.len().saturating_sub(1).max(first));
                     continue;
                 }
                 (Entry::Include { file, .. }, None) if is_container(file) => continue,
@@ -185,7 +199,7 @@ impl Expansion<'_> {
         let model = self
             .loader
             .model(file.path())
-            .map_err(|cause| self.loader.report(file.failed(cause, fallback)));
+            .map_err(|cause| file.left_out(self.loader, cause, fallback));
         let Ok(model) = model else { return Ok(None) };
         if model.format == Format::Shape {
             self.loader.report(

@@ -4,20 +4,31 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3};
 
+use super::{Listed, Outline, OutlineKind, OutlineSection};
 use crate::ini::{self, Keys, Section};
 use crate::reader::{Mention, Reader};
 use crate::text::{strict_number, trim};
 use crate::{
-    Animation, Channel, Damping, Diagnostic, Format, Formula, FormulaError, formats, limits,
+    Animation, Channel, Damping, Diagnostic, Format, Formula, FormulaError, Role, formats, limits,
 };
 
 pub(crate) struct Container {
     pub(super) entries: Vec<Entry>,
+    pub(super) outline: Outline,
 }
 
 pub(super) enum Entry {
-    Include { file: Mention, offset: Vec3 },
-    Object { states: Vec<Option<Mention>>, position: Vec3, animation: Option<Arc<Animation>> },
+    Include {
+        file: Mention,
+        offset: Vec3,
+    },
+    Object {
+        states: Vec<Option<Mention>>,
+        position: Vec3,
+        animation: Option<Arc<Animation>>,
+    },
+    /// OpenBVE moves the part before a `[StateChangeSound]` to a list that a car does not draw.
+    TakeLastPart,
 }
 
 pub(super) const NOT_INCLUDED: &str = "it is left out";
@@ -43,60 +54,124 @@ pub(super) fn is_container(file: &Mention) -> bool {
     formats::by_extension(file.path()) == Some(Format::Animated)
 }
 
+/// Each name in a list, and what it brings in.
+type Files<'a> = Vec<(&'a str, Option<Mention>)>;
+
 pub(super) fn parse(reader: &Reader) -> Result<Container, Diagnostic> {
-    let (mut entries, mut states) = (Vec::new(), 0);
+    let (mut entries, mut sections, mut states) = (Vec::new(), Vec::new(), 0);
     for section in ini::sections(reader) {
         match section.name.as_str() {
-            "include" => include(reader, &section, &mut entries)?,
+            "include" => {
+                let keys = section.lines().filter(|line| line.contains('='));
+                let keys = Keys::read(reader, keys, &["Position"]);
+                let (files, offset) = (included(reader, &section)?, position(reader, &keys));
+                sections.push(outline(reader, OutlineKind::Include, &section, &keys, &files));
+                let found = files.into_iter().filter_map(|(_, file)| file);
+                entries.extend(found.map(|file| Entry::Include { file, offset }));
+            }
             "object" => {
                 let keys = Keys::read(reader, section.lines(), OBJECT_KEYS);
-                states += keys.get("States").map_or(0, |list| list.split(',').count());
+                let names = keys.get("States").map(|list| section.with_commas(list));
+                let names = names.into_iter().flat_map(|list| list.split(',').map(trim));
+                states += names.clone().count();
                 reader.within(section.header, states, limits::PIECES, "states")?;
-                entries.push(object(reader, &section, &keys));
-                reader.within(section.header, entries.len(), limits::PARTS, "parts")?;
+                let files = names.map(|name| (name, state(reader, name))).collect();
+                sections.push(outline(reader, OutlineKind::Object, &section, &keys, &files));
+                entries.push(object(reader, &section, &keys, files));
             }
-            "sound" | "statechangesound" => {}
+            "sound" => _ = has_sound(reader, &section),
+            "statechangesound" => {
+                if has_sound(reader, &section) && reader.loader.draws_as_openbve() {
+                    entries.push(Entry::TakeLastPart);
+                }
+            }
             _ => section.unknown(reader, &["Include", "Object", "Sound", "StateChangeSound"]),
         }
+        reader.within(section.header, entries.len(), limits::PARTS, "parts")?;
     }
-    Ok(Container { entries })
+    Ok(Container { entries, outline: Outline { encoding: reader.source.encoding, sections } })
 }
 
-fn include(reader: &Reader, section: &Section, entries: &mut Vec<Entry>) -> Result<(), Diagnostic> {
-    let keys = Keys::read(reader, section.lines().filter(|line| line.contains('=')), &["Position"]);
-    let offset = position(reader, &keys);
-    for line in section.lines().filter(|line| !line.contains('=')) {
-        entries.extend(
-            reader.file(line, line, NOT_INCLUDED).map(|file| Entry::Include { file, offset }),
-        );
-        reader.within(line, entries.len(), limits::PARTS, "parts")?;
+fn outline(
+    reader: &Reader,
+    kind: OutlineKind,
+    section: &Section,
+    keys: &Keys,
+    files: &Files,
+) -> OutlineSection {
+    let range = |slice| reader.source.range_of(slice).unwrap_or_default();
+    let listed = |&(name, ref file): &(_, Option<Mention>)| Listed {
+        name: range(name),
+        file: file.as_ref().map(|file| file.path().into()),
+    };
+    OutlineSection {
+        kind,
+        body: range(section.body),
+        keys: keys.iter().map(|(key, value)| (key, range(section.with_commas(value)))).collect(),
+        files: files.iter().map(listed).collect(),
     }
-    Ok(())
+}
+
+fn included<'a>(reader: &Reader, section: &Section<'a>) -> Result<Files<'a>, Diagnostic> {
+    let (mut files, mut has_ended) = (Files::new(), false);
+    for name in section.lines().filter(|line| !line.contains('=')) {
+        // OpenBVE takes no drive letter, `??` or final comma here.
+        let is_plain = !name.contains([':', '?']) && section.with_commas(name) == name;
+        let is_sought = !reader.loader.draws_as_openbve() || (is_plain && !has_ended);
+        let file = is_sought.then(|| reader.file(name, name, Role::Model, NOT_INCLUDED)).flatten();
+        has_ended |= file.is_none();
+        files.push((name, file));
+        reader.within(name, files.len(), limits::PARTS, "parts")?;
+    }
+    Ok(files)
+}
+
+/// Records a section's sounds. Whether OpenBVE takes it for a sound at all.
+fn has_sound(reader: &Reader, section: &Section) -> bool {
+    let (folder, mut is_valid) = (reader.source.folder(), false);
+    for (key, value) in section.pairs() {
+        if key == "filename" {
+            reader.needs(folder, value, value, Role::Sound);
+            is_valid |= reader.loader.resolve(folder, value).is_some();
+        } else if key == "filenames" {
+            value
+                .split(',')
+                .map(trim)
+                .for_each(|name| _ = reader.needs(folder, name, name, Role::Sound));
+            is_valid = true;
+        }
+    }
+    is_valid
 }
 
 fn position(reader: &Reader, keys: &Keys) -> Vec3 {
     DVec3::from(keys.numbers(reader, "Position").unwrap_or_default()).as_vec3()
 }
 
-fn object(reader: &Reader, section: &Section, keys: &Keys) -> Entry {
-    let state = |name: &str| {
-        if name.is_empty() || name.eq_ignore_ascii_case("null") {
-            return None;
-        }
-        let file = reader.file(name, name, EMPTY_STATE)?;
-        if is_container(&file) {
-            reader.warn(name, format_args!("a state cannot be an .animated file; {EMPTY_STATE}"));
-            return None;
-        }
-        Some(file)
-    };
-    let states: Vec<_> = match keys.get("States") {
-        Some(list) => list.split(',').map(trim).map(state).collect(),
-        None => {
-            reader.warn(section.header, "this object has no `States`, and draws nothing");
-            Vec::new()
-        }
-    };
+fn state(reader: &Reader, name: &str) -> Option<Mention> {
+    let has_drive = reader.loader.draws_as_openbve() && name.contains(':');
+    if name.is_empty() || name.eq_ignore_ascii_case("null") || has_drive {
+        return None;
+    }
+    let file = reader.file(name, name, Role::Model, EMPTY_STATE)?;
+    if is_container(&file) {
+        reader.warn(name, format_args!("a state cannot be an .animated file; {EMPTY_STATE}"));
+        return None;
+    }
+    Some(file)
+}
+
+fn object(reader: &Reader, section: &Section, keys: &Keys, files: Files) -> Entry {
+    let has_choice = keys.iter().any(|(key, _)| key.starts_with("State") && key != "States");
+    match files[..] {
+        [] => reader.warn(section.header, "this object has no `States`, and draws nothing"),
+        [_, .., (last @ "", _)] if !has_choice => reader.warn(
+            last,
+            "the final comma adds an empty state; a train shows the last state, and so nothing",
+        ),
+        _ => {}
+    }
+    let states: Vec<_> = files.into_iter().map(|(_, file)| file).collect();
     let mut channels = Channels { reader, keys, unknown_motion: false };
     let animation = channels.animation();
     // With several states and no formula, which one shows depends on where the part is used.
@@ -158,11 +233,17 @@ impl Channels<'_> {
     fn formula(&mut self, channel: &str) -> Option<Formula> {
         let value = |suffix| self.keys.get(&format!("{channel}{suffix}"));
         let formula = value("Function").and_then(|text| self.checked(text, Formula::parse(text)));
+        // OpenBVE tries only the first of them that is written.
+        if self.reader.loader.draws_as_openbve() && value("Function").is_some() {
+            return formula.filter(Formula::runs_in_openbve);
+        }
         let formula = formula.or_else(|| {
             value("FunctionRPN").and_then(|text| self.checked(text, Formula::parse_postfix(text)))
         });
         if let (None, Some(script)) = (&formula, value("Script")) {
             self.reader.note(script, "C# scripts are never run, so this one has no effect");
+            let file = trim(script.split('?').next().unwrap_or(script));
+            self.reader.needs(self.reader.source.folder(), script, file, Role::Script);
             self.unknown_motion = true;
         }
         formula
@@ -170,7 +251,8 @@ impl Channels<'_> {
 
     fn checked(&self, text: &str, compiled: Result<Formula, FormulaError>) -> Option<Formula> {
         let warn = |fault: &FormulaError, outcome: &str| {
-            let at = text.get(fault.bytes.clone()).unwrap_or(text);
+            let at = text.get(fault.bytes.clone()).filter(|_| !self.reader.is_undecoded(text));
+            let at = at.unwrap_or(text);
             self.reader
                 .advise(at, format_args!("{}{outcome}", fault.message), || fault.help.clone());
         };

@@ -15,11 +15,11 @@ use hashbrown::HashSet;
 use self::arguments::Arguments;
 use self::command::{COMMANDS, Command, belongs_to_route};
 use self::object::Object;
-use super::{A_ROUTE, Draft};
+use super::{A_ROUTE, Draft, NO_COMMAND};
 use crate::reader::Reader;
 use crate::source::Source;
 use crate::text::{is_blank, lenient_integer, lines};
-use crate::{Diagnostic, Format, Loader, did_you_mean, limits};
+use crate::{Diagnostic, Format, Loader, Role, did_you_mean, limits};
 
 pub(super) fn read(
     loader: &Loader,
@@ -73,6 +73,14 @@ impl<'a> Parser<'a> {
 
     fn parse(mut self) -> Result<Object, Diagnostic> {
         let reader = self.reader;
+        for row in reader.check_decoding(lines(reader.text()).map(line::code)) {
+            // A row of prose with no `;` before it draws nothing in any encoding.
+            let name = self.split(row, &mut Vec::new()).0;
+            let mut words = name.split(|c: char| !c.is_ascii_alphanumeric() && !"[]".contains(c));
+            if reader.is_undecoded(name) && words.any(|word| Command::named(word).is_some()) {
+                reader.lose(name);
+            }
+        }
         self.check_is_object()?;
         let mut rows = lines(reader.text()).map(line::code).filter(|row| !row.is_empty());
         // A second column of commands runs after the first.
@@ -84,7 +92,7 @@ impl<'a> Parser<'a> {
             later.extend(second);
             match Command::named(name) {
                 Some(command) => self.run(command, name, Arguments { reader, fields: &fields })?,
-                None if name.is_empty() && fields.is_empty() => {}
+                None if (name.is_empty() && fields.is_empty()) || reader.is_undecoded(name) => {}
                 None => self.unknown(name),
             }
         }
@@ -122,10 +130,7 @@ impl<'a> Parser<'a> {
             first = first.or((!name.is_empty()).then_some(name));
         }
         first.map_or(Ok(()), |name| {
-            Err(self
-                .reader
-                .error(name, "the file has no B3D or CSV command")
-                .with_help(self.advice(name)))
+            Err(self.reader.error(name, NO_COMMAND).with_help(self.advice(name)))
         })
     }
 
@@ -200,7 +205,12 @@ impl<'a> Parser<'a> {
                 }
             }
             Command::Transform(kind, scope) => object.transform(arguments.transform(kind), scope),
-            Command::Undrawn => reader.note(name, format_args!("what `{name}` adds is not drawn")),
+            Command::Undrawn => {
+                reader.note(name, format_args!("what `{name}` adds is not drawn"));
+                if name.to_ascii_lowercase().ends_with("lightmap") {
+                    reader.needs(reader.source.folder(), name, arguments.text(0), Role::Texture);
+                }
+            }
             _ => self.paint(command, arguments),
         }
         let object = &self.object;

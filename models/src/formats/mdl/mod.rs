@@ -19,6 +19,7 @@ use self::style::Style;
 use super::{Corner, Draft, Paint};
 use crate::reader::Reader;
 use crate::source::Source;
+use crate::text::{lines, uncommented};
 use crate::texture::AlphaUse;
 use crate::{Diagnostic, Loader};
 
@@ -32,6 +33,7 @@ const TO_OUR_AXES: DAffine3 = DAffine3 {
 pub(super) fn read(loader: &Loader, path: &Path, bytes: Vec<u8>) -> Result<Vec<Draft>, Diagnostic> {
     let source = Source::decode(path, bytes, loader.encoding());
     let reader = Reader::new(loader, &source);
+    reader.check_decoding(lines(&source.text).map(|line| uncommented(line, b'#')));
     let components = parse::parse(&reader)?;
     let names = hierarchy::names(&reader, &components);
     let two_levels = components.iter().any(|component| component.level == Some(1));

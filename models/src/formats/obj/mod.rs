@@ -12,7 +12,7 @@ use super::{Corner, Draft, Paint};
 use crate::reader::Reader;
 use crate::source::Source;
 use crate::text::{is_blank, lines, look_up, strict_number, trim, uncommented};
-use crate::{Diagnostic, Loader, did_you_mean, limits};
+use crate::{Diagnostic, Loader, Role, did_you_mean, limits};
 
 #[derive(Clone, Copy)]
 enum Keyword {
@@ -41,6 +41,7 @@ const KEYWORDS: [(&str, Keyword); 10] = [
 pub(super) fn read(loader: &Loader, path: &Path, bytes: Vec<u8>) -> Result<Draft, Diagnostic> {
     let source = Source::decode(path, bytes, loader.encoding());
     let reader = Reader::new(loader, &source);
+    reader.check_decoding(lines(&source.text).map(|line| uncommented(line, b'#')));
     let mut obj = Obj { axes: DVec3::ONE, uv_signs: DVec2::ONE, unit: 1.0, ..Obj::default() };
     let (mut draft, mut corners) = (Draft::new(path), Vec::new());
     draft.paint(two_sided(Paint::default()))?;
@@ -153,7 +154,7 @@ impl Obj {
         let found = |name| reader.loader.resolve(reader.source.folder(), name).is_some();
         let several = !found(names) && names.split_whitespace().any(found);
         for name in names.split(|c| several && is_blank(c)).filter(|name| !name.is_empty()) {
-            let Some(file) = reader.file(name, name, WHITE) else {
+            let Some(file) = reader.file(name, name, Role::Materials, WHITE) else {
                 self.incomplete = true;
                 continue;
             };

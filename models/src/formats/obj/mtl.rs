@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::{numbers, statement};
 use crate::formats::Paint;
 use crate::reader::Reader;
-use crate::text::lines;
+use crate::text::{lines, uncommented};
 use crate::{Diagnostic, Material, limits};
 
 /// Adds the file's materials, by their lower-case names.
@@ -13,6 +13,7 @@ pub(super) fn read(
     reader: &Reader,
     materials: &mut HashMap<String, Paint>,
 ) -> Result<(), Diagnostic> {
+    reader.check_decoding(lines(reader.text()).map(|line| uncommented(line, b'#')));
     let mut current = None;
     for (keyword, rest) in lines(reader.text()).map(statement) {
         let is = |name: &str| keyword.eq_ignore_ascii_case(name);

@@ -55,10 +55,9 @@ pub(super) fn read(loader: &Loader, path: &Path, file: Vec<u8>) -> Result<Draft,
     let start = start.ok_or_else(|| {
         Diagnostic::error(path, "not an MSTS shape: it has no `SIMISA` and `JINX0s1` header")
     })?;
-    build(
-        &Reader::new(loader, &source),
-        Body::Text(source.text[start + 8..].trim_start_matches('_')),
-    )
+    let reader = Reader::new(loader, &source);
+    reader.check_decoding(std::iter::once(reader.text()));
+    build(&reader, Body::Text(source.text[start + 8..].trim_start_matches('_')))
 }
 
 fn build(reader: &Reader, mut file: Body) -> Result<Draft, Diagnostic> {

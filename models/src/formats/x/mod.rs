@@ -17,7 +17,7 @@ use crate::reader::Reader;
 use crate::source::Source;
 use crate::text::trim;
 use crate::texture::Key;
-use crate::{Diagnostic, Loader, Material, did_you_mean, limits};
+use crate::{Diagnostic, Loader, Material, Role, did_you_mean, limits};
 
 const HEADER: usize = 16;
 
@@ -36,7 +36,9 @@ fn redirection(loader: &Loader, path: &Path, bytes: &[u8]) -> Option<std::path::
         return None;
     }
     let source = Source::decode(path, bytes, loader.encoding());
-    loader.resolve(source.folder(), &source.text)
+    let target = trim(&source.text);
+    Reader::new(loader, &source).needs(source.folder(), target, target, Role::Model);
+    loader.resolve(source.folder(), target)
 }
 
 fn read_into(

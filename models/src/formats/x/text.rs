@@ -3,9 +3,11 @@
 use super::block::{Block, Kind, Tree};
 use crate::Diagnostic;
 use crate::reader::Reader;
-use crate::text::{lenient_number, trim};
+use crate::text::{lenient_number, lines, trim, uncommented};
 
 pub(super) fn parse<'a>(reader: &Reader, mut rest: &'a str) -> Result<Block<'a>, Diagnostic> {
+    let before_comment = |line| uncommented(line, b'#').split("//").next().unwrap_or("");
+    reader.check_decoding(lines(reader.text()).map(before_comment));
     let mut tree = Tree::new(reader);
     // The type and name of the block that is about to open.
     let mut header: Option<(&str, &str)> = None;
@@ -27,6 +29,9 @@ pub(super) fn parse<'a>(reader: &Reader, mut rest: &'a str) -> Result<Block<'a>,
                     Some((kind, name)) => (Kind::named(kind), name, kind),
                     None => (Kind::Reference, "", &rest[..1]),
                 };
+                if reader.is_undecoded(at) {
+                    reader.lose(at);
+                }
                 tree.open(kind, name.into(), at)?;
                 1
             }

@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::source::Source;
+use crate::text::{lines, uncommented};
 use crate::{Diagnostic, Loader, Material, Place, Severity, did_you_mean, limits};
 
 pub(super) type Read<T> = Result<T, Diagnostic>;
@@ -30,6 +31,12 @@ pub(super) fn with_file<T>(
     read: impl FnOnce(Table) -> Read<T>,
 ) -> Read<T> {
     let source = Arc::new(Source::decode(path, loader.settings_bytes(path)?, encoding_rs::UTF_8));
+    if let Some(line) =
+        source.undecoded(lines(&source.text).map(|line| uncommented(line, b'#'))).next()
+    {
+        let help = "TOML is always UTF-8: save the file as that".to_owned();
+        loader.report(source.bad_bytes(line).with_help(help));
+    }
     let document = DeTable::parse(&source.text).map_err(|error| {
         let about_escape =
             error.message().contains("escape") || error.message().contains("unicode");

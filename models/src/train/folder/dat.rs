@@ -14,6 +14,11 @@ const USED: usize = 8;
 pub(super) fn read(reader: &Reader) -> Result<Vec<CarPlan>, Diagnostic> {
     let clean = |line| uncommented(line, b';').trim_end_matches(|c| c == ',' || is_blank(c));
     let rows = || lines(reader.text()).map(clean);
+    for row in reader.check_decoding(rows()) {
+        if row.to_ascii_lowercase().contains("#car") {
+            reader.lose(row);
+        }
+    }
     check_header(reader, rows().find(|row| !row.is_empty()).unwrap_or(""))?;
 
     let (mut motors, mut trailers, mut car) = (1, 0, Vec3::new(2.6, 3.6, 20.0));

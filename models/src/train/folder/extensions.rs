@@ -1,6 +1,7 @@
 //! `extensions.cfg`: exteriors, bogies and couplers.
 
-use super::{BOXES, CarPlan, LEFT_OUT, Placed, size};
+use super::{CarPlan, Placed, find_object, size};
+use crate::Role;
 use crate::ini::{self, Keys, Section};
 use crate::reader::{Mention, Reader};
 use crate::text::trim;
@@ -33,7 +34,7 @@ pub(super) fn read(reader: &Reader, cars: &mut [CarPlan]) {
             "bogie" => {
                 let Some(index) = index(2) else { continue };
                 let keys = keys(&["Object", "Reversed", "Axles"]);
-                place(reader, &keys, &mut cars[index / 2].bogies[index % 2], LEFT_OUT);
+                place(reader, &keys, &mut cars[index / 2].bogies[index % 2], Role::Model);
             }
             _ => section.unknown(reader, &["Exterior", "Car", "Coupler", "Bogie"]),
         }
@@ -78,25 +79,26 @@ fn exteriors(reader: &Reader, section: &Section, cars: &mut [CarPlan]) {
         };
         if let Some(index) = checked(reader, key, key.parse().ok(), 1, cars.len()) {
             cars[index].exterior.named = true;
-            cars[index].exterior.file = reader.file(file, file, BOXES);
+            cars[index].exterior.file =
+                find_object(reader, reader.source.folder(), file, file, Role::Exterior);
         }
     }
 }
 
-fn object(reader: &Reader, keys: &Keys, fallback: &str) -> Option<Mention> {
+fn object(reader: &Reader, keys: &Keys, role: Role) -> Option<Mention> {
     keys.get("Object")
         .filter(|file| !file.is_empty())
-        .and_then(|file| reader.file(file, file, fallback))
+        .and_then(|file| find_object(reader, reader.source.folder(), file, file, role))
 }
 
-fn place(reader: &Reader, keys: &Keys, placed: &mut Placed, fallback: &str) {
-    placed.file = object(reader, keys, fallback).or(placed.file.take());
+fn place(reader: &Reader, keys: &Keys, placed: &mut Placed, role: Role) {
+    placed.file = object(reader, keys, role).or(placed.file.take());
     placed.named |= keys.get("Object").is_some_and(|file| !file.is_empty());
     placed.reversed = keys.switch(reader, "Reversed");
 }
 
 fn car(reader: &Reader, keys: &Keys, car: &mut CarPlan) {
-    place(reader, keys, &mut car.exterior, BOXES);
+    place(reader, keys, &mut car.exterior, Role::Exterior);
     car.size.z = keys.get("Length").and_then(|text| size(reader, text, text)).unwrap_or(car.size.z);
     match keys.numbers(reader, "Axles").zip(keys.get("Axles")) {
         Some(([rear, front], _)) if rear < front => car.axles = [front as f32, rear as f32],
@@ -108,7 +110,7 @@ fn car(reader: &Reader, keys: &Keys, car: &mut CarPlan) {
 }
 
 fn coupler(reader: &Reader, keys: &Keys, car: &mut CarPlan) {
-    car.coupler = object(reader, keys, LEFT_OUT).or(car.coupler.take());
+    car.coupler = object(reader, keys, Role::Model).or(car.coupler.take());
     match keys.numbers(reader, "Distances").zip(keys.get("Distances")) {
         Some(([least, most], _)) if least <= most => car.gap = ((least + most) / 2.0) as f32,
         Some((_, at)) => reader.warn(at, "the least distance comes first; ignored"),

@@ -2,6 +2,7 @@
 
 mod dat;
 mod extensions;
+mod extras;
 mod xml;
 
 use std::path::Path;
@@ -13,7 +14,7 @@ use hashbrown::HashMap;
 use crate::files::normalize;
 use crate::reader::{Mention, Reader};
 use crate::{
-    Bogie, Car, Coupler, Diagnostic, Loader, Material, Mesh, Model, Severity, Surface, Train,
+    Bogie, Car, Coupler, Diagnostic, Loader, Material, Mesh, Model, Role, Severity, Surface, Train,
     Vertex, limits,
 };
 
@@ -93,6 +94,16 @@ fn plan(loader: &Loader, folder: &Path) -> Result<Plan, Diagnostic> {
     Ok(Plan { cars })
 }
 
+fn find_object(
+    reader: &Reader,
+    folder: &Path,
+    at: &str,
+    name: &str,
+    role: Role,
+) -> Option<Mention> {
+    reader.file_from(folder, at, name, role, if role == Role::Exterior { BOXES } else { LEFT_OUT })
+}
+
 /// A length above 0, or `None` with a warning.
 fn size(reader: &Reader, at: &str, text: &str) -> Option<f32> {
     let value = crate::text::lenient_number(text).map(|value| value as f32);
@@ -134,10 +145,7 @@ impl CarPlan {
     ) -> Car {
         let model = |file: &Option<Mention>, fallback| {
             let file = file.as_ref()?;
-            loader
-                .model(file.path())
-                .map_err(|cause| loader.report(file.failed(cause, fallback)))
-                .ok()
+            loader.model(file.path()).map_err(|cause| file.left_out(loader, cause, fallback)).ok()
         };
         let exterior = model(&self.exterior.file, BOXES);
         Car {

@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use hashbrown::HashMap;
 use roxmltree::Node;
 
-use super::{BOXES, CarPlan, LEFT_OUT, Placed, size};
+use super::{BOXES, CarPlan, LEFT_OUT, Placed, find_object, size};
 use crate::reader::{Mention, Reader};
-use crate::text::trim;
-use crate::xml::{self, children, place};
-use crate::{Diagnostic, Loader, did_you_mean, ini, limits};
+use crate::xml::{self, children, place, text};
+use crate::{Diagnostic, Loader, Role, did_you_mean, ini, limits};
 
 /// The children of `Car` that shape the exterior.
 const CAR_ELEMENTS: [&str; 9] = [
@@ -116,7 +115,7 @@ impl<T: Clone> Memo<T> {
             }
             return None;
         }
-        let file = reader.file(place(node), text(node), LEFT_OUT)?;
+        let file = reader.file(place(node), text(node), Role::Settings, LEFT_OUT)?;
         let load = || {
             let source = xml::decode(
                 reader.loader,
@@ -152,13 +151,13 @@ impl ChildFiles<'_> {
             [("FrontAxle", "FrontBogie"), ("RearAxle", "RearBogie")].into_iter().enumerate()
         {
             car.axles[end] = number(reader, node, axle).unwrap_or(car.axles[end]);
-            let read = |reader: &Reader, node: Node| placed(reader, node, LEFT_OUT);
+            let read = |reader: &Reader, node: Node| placed(reader, node, Role::Model);
             let bogie = children(node, bogie)
                 .next()
                 .and_then(|bogie| self.bogies.follow(reader, bogie, read));
             car.bogies[end] = bogie.unwrap_or_default();
         }
-        car.exterior = placed(reader, node, BOXES);
+        car.exterior = placed(reader, node, Role::Exterior);
         if !car.exterior.named {
             reader.warn(place(node), format_args!("there is no <Object>; {BOXES}"));
         }
@@ -170,13 +169,8 @@ impl ChildFiles<'_> {
             .for_each(|child| misspelt(reader, child, &["Minimum", "Maximum", "Object"]));
         let least = number(reader, node, "Minimum").unwrap_or(0.0);
         let most = number(reader, node, "Maximum").unwrap_or(0.0).max(least);
-        ((least + most) / 2.0, object(reader, self.folder, node, LEFT_OUT))
+        ((least + most) / 2.0, object(reader, self.folder, node, Role::Model))
     }
-}
-
-fn text<'a>(node: Node<'a, '_>) -> &'a str {
-    let texts = node.children().filter(Node::is_text).filter_map(|child| child.text());
-    texts.map(trim).find(|text| !text.is_empty()).unwrap_or("")
 }
 
 fn number(reader: &Reader, parent: Node, name: &str) -> Option<f32> {
@@ -190,15 +184,15 @@ fn number(reader: &Reader, parent: Node, name: &str) -> Option<f32> {
     number
 }
 
-fn object(reader: &Reader, folder: &Path, parent: Node, fallback: &str) -> Option<Mention> {
+fn object(reader: &Reader, folder: &Path, parent: Node, role: Role) -> Option<Mention> {
     let node = children(parent, "Object").next().filter(|&node| !text(node).is_empty())?;
-    reader.file_from(folder, place(node), text(node), fallback)
+    find_object(reader, folder, place(node), text(node), role)
 }
 
-fn placed(reader: &Reader, node: Node, fallback: &str) -> Placed {
+fn placed(reader: &Reader, node: Node, role: Role) -> Placed {
     let reversed = children(node, "Reversed").next();
     Placed {
-        file: object(reader, reader.source.folder(), node, fallback),
+        file: object(reader, reader.source.folder(), node, role),
         named: children(node, "Object").any(|object| !text(object).is_empty()),
         reversed: reversed.is_some_and(|child| ini::switch(reader, place(child), text(child))),
     }
