@@ -1,7 +1,7 @@
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::fmt;
 
-use crate::{Level, Parsed, Parts, Span};
+use crate::{Level, Parts, Span};
 
 /// The name of a section that gives levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +19,11 @@ impl SectionName {
         }
         let (word, index) = name.split_at_checked("Car".len())?;
         word.eq_ignore_ascii_case("Car").then_some(Self::Car(index.trim().parse().ok()?))
+    }
+
+    /// The section that a `Same` line names.
+    pub(crate) fn copied_by(value: &str) -> Option<Self> {
+        Self::read(value.trim_matches(['[', ']', ' ']))
     }
 }
 
@@ -90,23 +95,26 @@ pub struct LodCfg {
 }
 
 impl LodCfg {
-    /// Reads a file: UTF-8 or UTF-16 with a byte-order mark, or else Windows-1252.
-    pub fn read(bytes: &[u8]) -> Parsed<Self> {
-        Parsed::with(bytes, crate::read::lod_cfg)
-    }
-
     /// The settings for the car with this index in its own train folder.
     pub fn for_car(&self, index: usize) -> &Section {
-        match self.name_for_car(index).and_then(|name| self.sections.get(&name)) {
+        self.for_section(SectionName::Car(index))
+    }
+
+    /// Where a car's settings are written, after following `Same`. Cars with equal names share them.
+    pub fn name_for_car(&self, index: usize) -> Option<SectionName> {
+        self.follow(SectionName::Car(index))
+    }
+
+    pub(crate) fn for_section(&self, name: SectionName) -> &Section {
+        match self.follow(name).and_then(|name| self.sections.get(&name)) {
             Some((_, Body::Own(section))) => section,
             _ => &BUILT_IN,
         }
     }
 
-    /// Where a car's settings are written, after following `Same`. Cars with equal names share them.
-    pub fn name_for_car(&self, index: usize) -> Option<SectionName> {
+    fn follow(&self, name: SectionName) -> Option<SectionName> {
         let found = |name| self.sections.get_key_value(&name);
-        match found(SectionName::Car(index)).or_else(|| found(SectionName::Default))? {
+        match found(name).or_else(|| found(SectionName::Default))? {
             (&name, (_, Body::Own(_))) | (_, &(_, Body::Same(name))) => Some(name),
         }
     }

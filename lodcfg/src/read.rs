@@ -6,7 +6,7 @@ use crate::config::{Body, SWITCHES};
 use crate::diagnostic::{Report, Shown};
 use crate::suggest::closest;
 use crate::syntax::{Line, Token, lines};
-use crate::{Level, LodCfg, Override, Parts, Section, SectionName, Severity, Span};
+use crate::{Level, LodCfg, Override, Parsed, Parts, Section, SectionName, Severity, Span};
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -29,7 +29,14 @@ struct Draft<'a> {
     distances: BTreeMap<(u32, bool), Span>,
 }
 
-pub(crate) fn lod_cfg(text: &str, report: &mut Report) -> LodCfg {
+impl LodCfg {
+    /// Reads a file: UTF-8 or UTF-16 with a byte-order mark, or else Windows-1252.
+    pub fn read(bytes: &[u8]) -> Parsed<Self> {
+        Parsed::with(bytes, lod_cfg)
+    }
+}
+
+fn lod_cfg(text: &str, report: &mut Report) -> LodCfg {
     let mut drafts = BTreeMap::<SectionName, Draft>::new();
     let mut parts = Parts::default();
     let mut place = Place::BeforeSections;
@@ -195,7 +202,7 @@ fn same_target(
     drafts: &BTreeMap<SectionName, Draft>,
     report: &mut Report,
 ) -> Option<SectionName> {
-    let target = SectionName::read(same.text.trim_matches(['[', ']', ' ']));
+    let target = SectionName::copied_by(same.text);
     let problem = match target.and_then(|target| drafts.get(&target)) {
         None => "is not a [Default] or [CarN] section of this file",
         Some(_) if target == Some(name) => "is this very section",

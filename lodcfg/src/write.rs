@@ -1,10 +1,13 @@
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::fmt;
+use core::iter::repeat;
 
-use crate::config::SWITCHES;
+use crate::config::{SWITCHES, Switch};
 use crate::diagnostic::Shown;
 use crate::level::is_msts_shape;
-use crate::{Level, MAX_FILE_BYTES, MAX_PATTERNS, Object, Parts, Section, SectionName};
+use crate::{
+    Level, MAX_FILE_BYTES, MAX_PATTERNS, Object, Override, Parts, Pattern, Section, SectionName,
+};
 
 /// Something that `lod.cfg` cannot say.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,21 +94,10 @@ impl Writer {
         section: &Section,
         notes: &[&str],
     ) -> Result<(), WriteError> {
-        let levels = section.levels.iter().map(level_line).collect::<Result<Vec<_>, _>>()?;
+        let levels =
+            level_lines(section.levels.iter().zip(notes.iter().copied().chain(repeat(""))))?;
         self.header(name, None)?;
-        let width = levels.iter().map(|line| line.chars().count()).max().unwrap_or(0).min(60);
-        for (index, line) in levels.iter().enumerate() {
-            self.text += &match notes.get(index).filter(|note| !note.is_empty()) {
-                Some(note) => format!("{line:width$}  ; {}\n", one_line(note)),
-                None => format!("{line}\n"),
-            };
-        }
-        let (mut ours, mut defaults) = (section.clone(), Section::default());
-        for (key, field) in SWITCHES {
-            if field(&mut ours) != field(&mut defaults) {
-                self.text += &format!("{key} = {}\n", field(&mut ours));
-            }
-        }
+        self.text.extend(levels.into_iter().chain(switch_lines(section)));
         self.text.push('\n');
         Ok(())
     }
@@ -121,7 +113,7 @@ impl Writer {
     pub fn parts(&mut self, parts: &Parts) -> Result<(), WriteError> {
         let lines = parts
             .patterns()
-            .map(|(list, pattern)| Ok(format!("{} = {}\n", list.key(), quote(pattern.text())?)))
+            .map(|(list, pattern)| pattern_line(list, pattern))
             .collect::<Result<String, _>>()?;
         if !lines.is_empty() {
             self.text += &format!("[Parts]\n{lines}\n");
@@ -157,6 +149,35 @@ impl Writer {
         self.text += &format!("[{name}]\n");
         Ok(())
     }
+}
+
+/// A line for each level, with their notes in a column.
+pub(crate) fn level_lines<'a>(
+    levels: impl Iterator<Item = (&'a Level, &'a str)>,
+) -> Result<Vec<String>, WriteError> {
+    let lines = levels
+        .map(|(level, note)| Ok((level_line(level)?, note)))
+        .collect::<Result<Vec<_>, _>>()?;
+    let width = lines.iter().map(|(line, _)| line.chars().count()).max().unwrap_or(0).min(60);
+    let with_note = |(line, note): (String, &str)| match note {
+        "" => format!("{line}\n"),
+        _ => format!("{line:width$}  ; {}\n", one_line(note)),
+    };
+    Ok(lines.into_iter().map(with_note).collect())
+}
+
+/// A line for each switch that is not at its default.
+pub(crate) fn switch_lines(section: &Section) -> Vec<String> {
+    let (mut ours, mut defaults) = (section.clone(), Section::default());
+    let line = |(key, field): Switch| {
+        let is_on = *field(&mut ours);
+        (is_on != *field(&mut defaults)).then(|| format!("{key} = {is_on}\n"))
+    };
+    SWITCHES.into_iter().filter_map(line).collect()
+}
+
+pub(crate) fn pattern_line(list: Override, pattern: &Pattern) -> Result<String, WriteError> {
+    Ok(format!("{} = {}\n", list.key(), quote(pattern.text())?))
 }
 
 fn level_line(level: &Level) -> Result<String, WriteError> {

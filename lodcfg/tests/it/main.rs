@@ -4,6 +4,7 @@ mod faults;
 mod options;
 mod patterns;
 mod reading;
+mod revising;
 mod writing;
 
 use proptest::test_runner::{Config, RngSeed};
