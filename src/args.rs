@@ -62,7 +62,7 @@ impl From<BudgetArg> for Budget {
     }
 }
 
-fn preset() -> impl TypedValueParser<Value = Preset> {
+pub(crate) fn preset() -> impl TypedValueParser<Value = Preset> {
     PossibleValuesParser::new(Preset::ALL.map(Preset::name)).try_map(|word| word.parse::<Preset>())
 }
 

@@ -3,13 +3,14 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::{Args, ValueEnum};
-use railod_bake::{BakeOptions, Baked, BakedKind, Row, Simulator};
+use railod_bake::{BakeOptions, Baked, BakedKind, Error, Row, Simulator};
 use railod_tiers::Preset;
 use serde::Serialize;
 
-use crate::args::{TrainArgs, number};
+use crate::args::{ReadArgs, TrainArgs, number, preset};
+use crate::backups::Backups;
 use crate::check::level_name;
 use crate::console::{BadUsage, Console, plain, shown};
 use crate::progress::Progress;
@@ -22,7 +23,7 @@ pub(crate) struct Bake {
     /// Write here, and not into the train folder
     #[arg(long, value_name = "DIR", required_if_eq("simulator", "openbve"))]
     out: Option<PathBuf>,
-    /// Replace lod.cfg and earlier baked files. Your models and [Parts] are always kept
+    /// Replace lod.cfg and earlier baked files. Anything that you wrote is backed up first
     #[arg(long)]
     force: bool,
     /// Start each level where its error falls under this
@@ -31,8 +32,14 @@ pub(crate) struct Bake {
     /// Who will read the result
     #[arg(long = "for", value_name = "SIMULATOR", ignore_case = true, default_value = "obnd")]
     simulator: Reader,
+    /// The preset whose levels the baked ones are compared with. Any but off
+    #[arg(long, ignore_case = true, value_parser = preset(), default_value = "balanced")]
+    preset: Preset,
+    /// Start from another lod.cfg, whose models lie beside it
+    #[arg(long, value_name = "FILE")]
+    lod_cfg: Option<PathBuf>,
     #[command(flatten)]
-    load: TrainArgs,
+    read: ReadArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,6 +55,8 @@ struct Summary {
     kinds: Vec<Kind>,
     interior: Vec<String>,
     files: Vec<String>,
+    backups: Backups,
+    outside: Vec<String>,
     #[serde(skip)]
     folder: PathBuf,
 }
@@ -72,13 +81,14 @@ struct Level {
 }
 
 impl Bake {
-    pub(crate) fn run(mut self, console: &Console) -> Result<()> {
-        if self.load.preset == Some(Preset::Off) {
+    pub(crate) fn run(self, console: &Console) -> Result<()> {
+        if self.preset == Preset::Off {
             bail!(BadUsage("baking needs level of detail: use any preset but off".into()));
         }
         // What a player has chosen for playing should not change what an author bakes.
-        self.load.preset.get_or_insert(Preset::Balanced);
-        let (depot, stock) = self.load.train(&self.train, console)?;
+        let (preset, lod_cfg, read) = (Some(self.preset), self.lod_cfg, self.read.clone());
+        let load = TrainArgs { preset, lod_cfg, read, ..TrainArgs::default() };
+        let (depot, stock) = load.train(&self.train, console)?;
         console.report(&depot.loader().take_diagnostics());
 
         let options = BakeOptions {
@@ -89,20 +99,33 @@ impl Bake {
                 Reader::Obnd => Simulator::Obnd,
                 Reader::Openbve => Simulator::OpenBve,
             },
-            encoding: self.load.read.encoding(),
+            encoding: self.read.encoding(),
         };
         let progress = Progress::of_steps();
         let baked = railod_bake::bake(&stock, &options, &|step| {
             progress.step(step.done, step.total, &step.doing)
         });
         drop(progress);
-        let summary = Summary::new(baked?, self.out.unwrap_or_else(|| stock.folder.clone()));
+        let baked = baked.map_err(with_flags)?;
+        console.report(&baked.warnings);
+        let summary = Summary::new(baked, self.out.unwrap_or_else(|| stock.folder.clone()));
         console.result(&summary, || &summary)
     }
 }
 
+/// Adds the flag that gets round an error.
+fn with_flags(error: Error) -> anyhow::Error {
+    match &error {
+        Error::Exists(_) => {
+            anyhow!("{error}; use --force to replace it, or --out to write elsewhere")
+        }
+        Error::Protected(_) | Error::NeedsOut => anyhow!("{error}; use --out to write elsewhere"),
+        _ => error.into(),
+    }
+}
+
 impl Summary {
-    fn new(Baked { kinds, interior, files }: Baked, folder: PathBuf) -> Self {
+    fn new(Baked { kinds, interior, files, backups, outside, .. }: Baked, folder: PathBuf) -> Self {
         let levels = |rows: Vec<Row>| {
             let level = |Row { kind, model, from, triangles, error }| Level {
                 from,
@@ -120,8 +143,16 @@ impl Summary {
             left_alone: after.as_ref().err().map(ToString::to_string),
             after: levels(after.unwrap_or_default()),
         });
-        let files = files.iter().map(|file| file.to_string_lossy().into_owned()).collect();
-        Self { kinds: kinds.collect(), interior, files, folder }
+        let [files, outside] = [files, outside]
+            .map(|paths| paths.iter().map(|path| path.to_string_lossy().into_owned()).collect());
+        Self {
+            kinds: kinds.collect(),
+            interior,
+            files,
+            backups: Backups::from_iter(backups),
+            outside,
+            folder,
+        }
     }
 }
 
@@ -156,8 +187,20 @@ impl fmt::Display for Summary {
         if !self.interior.is_empty() {
             writeln!(f, "Added {} to [Parts] as interior.", counted(self.interior.len(), "file"))?;
         }
-        let folder =
-            if self.folder.as_os_str().is_empty() { ".".into() } else { shown(&self.folder) };
+        if !self.outside.is_empty() {
+            writeln!(
+                f,
+                "Took {} from outside the train folder:",
+                counted(self.outside.len(), "file")
+            )?;
+            self.outside.iter().try_for_each(|file| writeln!(f, "  {}", plain(file)))?;
+        }
+        write!(f, "{}", self.backups)?;
+        let folder = if self.folder.as_os_str().is_empty() {
+            "this folder".into()
+        } else {
+            shown(&self.folder)
+        };
         writeln!(f, "Wrote {} in {folder}.", counted(self.files.len(), "file"))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use image::ExtendedColorType;
 use railod_models::linear_to_srgb;
+use railod_models::output::Seal;
 use railod_standin::{Blend, Glow, Material, Scene, Texture, Vertex};
 
 use crate::middle::indexed;
@@ -16,8 +17,10 @@ const MOST_TRIANGLES_A_BUILDER: usize = 20_000;
 /// The names and contents of `stem.b3d`'s textures, and lastly of itself. `stem` must hold no comma or semicolon.
 pub(crate) fn files(scene: &Scene, stem: &str) -> Vec<(String, Vec<u8>)> {
     let mut textures: Vec<(&Arc<Texture>, String)> = Vec::new();
-    let mut lines =
-        vec!["; Made by railod bake. Baking again with --force replaces this file.".to_owned()];
+    let mut lines = vec![
+        "; Made by railod bake. Baking again replaces this file, with a backup if it was edited."
+            .to_owned(),
+    ];
     let surfaces = scene.triangles.chunk_by(|a, b| a.material == b.material);
     for triangles in surfaces.flat_map(|triangles| triangles.chunks(MOST_TRIANGLES_A_BUILDER)) {
         let material = &scene.materials[triangles[0].material];
@@ -61,17 +64,17 @@ pub(crate) fn files(scene: &Scene, stem: &str) -> Vec<(String, Vec<u8>)> {
     let image = |(texture, name): (&Arc<Texture>, String)| {
         (
             name,
-            png(
+            Seal::Png.apply(png(
                 texture.pixels().as_flattened(),
                 texture.size().map(|side| side as u32),
                 ExtendedColorType::Rgba8,
-            ),
+            )),
         )
     };
     textures
         .into_iter()
         .map(image)
-        .chain([(format!("{stem}.b3d"), (lines.join("\n") + "\n").into_bytes())])
+        .chain([(format!("{stem}.b3d"), Seal::Comment.apply((lines.join("\n") + "\n").into()))])
         .collect()
 }
 

@@ -1,55 +1,20 @@
 //! Baking a whole train.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use encoding_rs::Encoding;
-use railod_models::{Disk, Format, Loader, Part};
+use railod_models::{Format, Part};
 use railod_render::{CarKind, Layer, Level, Mount, Stock};
 use rayon::prelude::*;
 
+use crate::export::{CarLevels, LevelModel, ObndExport, OpenBveExport};
 use crate::gauge::Filtered;
 use crate::levels::{BakedLevel, choose};
-use crate::output::Output;
-use crate::{Baked, BakedKind, Error, Gauge, LeftAlone, Row, interior, obnd, openbve};
-
-/// Who will read the baked files.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Simulator {
-    /// Reads `lod.cfg`.
-    #[default]
-    Obnd,
-    /// Does not, so it gets a copy of the train that switches on `cameraDistance`.
-    OpenBve,
-}
-
-/// How to bake.
-#[derive(Clone, Debug, PartialEq)]
-pub struct BakeOptions {
-    /// Where to write, in place of the train folder. OpenBVE's copy needs one.
-    pub out: Option<PathBuf>,
-    /// Whether files may be replaced. The train's own models never are.
-    pub force: bool,
-    /// Each level starts at the nearest distance where its error is under this.
-    pub max_error: f32,
-    /// Who will read the files.
-    pub simulator: Simulator,
-    /// Of the file names in the train's text files, where those have no byte-order mark.
-    pub encoding: &'static Encoding,
-}
-
-impl Default for BakeOptions {
-    fn default() -> Self {
-        Self {
-            out: None,
-            force: false,
-            max_error: 0.25,
-            simulator: Simulator::Obnd,
-            encoding: encoding_rs::UTF_8,
-        }
-    }
-}
+use crate::sources::{Sources, absolute};
+use crate::{
+    BakeOptions, Baked, BakedKind, Error, Gauge, LeftAlone, Row, Simulator, b3d, interior,
+};
 
 /// A step that is starting.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,10 +28,10 @@ pub struct Progress {
 }
 
 /// What was decided for a set of identical cars.
-pub(crate) struct Plan<'a> {
-    pub(crate) kind: &'a CarKind,
-    pub(crate) cars: Vec<usize>,
-    pub(crate) levels: Result<Vec<BakedLevel>, LeftAlone>,
+struct Plan<'a> {
+    kind: &'a CarKind,
+    cars: Vec<usize>,
+    levels: Result<Vec<BakedLevel>, LeftAlone>,
     before: Vec<Row>,
     /// The parts that measuring showed to be interior.
     missed: Vec<usize>,
@@ -83,82 +48,142 @@ pub fn bake(
     if !(options.max_error > 0.0 && options.max_error <= 1.0) {
         return Err(Error::MaxError(options.max_error));
     }
-    let for_openbve = options.simulator == Simulator::OpenBve;
-    let output = Output {
-        folder: options.out.clone().unwrap_or_else(|| stock.folder.clone()),
-        force: options.force,
-        protected: own_models(stock).filter_map(|path| path.canonicalize().ok()).collect(),
-    };
     // Refusals that can be foreseen come before the slow part.
-    let cfg = output.place(&Loader::new(Disk), obnd::CFG.as_ref());
-    if for_openbve { openbve::check(&stock.folder, &output) } else { output.check(&cfg) }?;
-    let own = obnd::read(Loader::new(Disk).resolve(&stock.folder, obnd::CFG).as_deref())?;
-    let (loaded, old) = (obnd::read(stock.lod_cfg.as_deref())?, obnd::read(Some(&cfg))?);
-    let mut parts = obnd::listed_parts(&[&own, &loaded, &old]);
+    let mut sources = Sources::read(stock, options)?;
+    match options.simulator {
+        Simulator::Obnd => {
+            let export = ObndExport::new(stock, sources.loader(), options)?;
+            drop(sources);
+            let job =
+                Job { stock, shown: stock, obnd: Some(&export), max_error: options.max_error };
+            let plans = job.plan(progress)?;
+            let missed = plans.iter().map(|plan| (plan.kind, &plan.missed[..]));
+            let interior =
+                export.new_patterns(interior::patterns(&stock.folder, missed, export.parts()));
+            let written = export.write(&to_export(&plans)?, &interior)?;
+            let interior = interior.iter().map(|pattern| pattern.text().to_owned()).collect();
+            Ok(Baked {
+                kinds: summary(plans),
+                interior,
+                files: written.files,
+                backups: written.backups,
+                ..Baked::default()
+            })
+        }
+        Simulator::OpenBve => {
+            let redrawn = sources.redrawn(stock)?;
+            let export = OpenBveExport::new(sources.loader(), &absolute(&stock.folder)?, options)?;
+            let shown = redrawn.as_deref().unwrap_or(stock);
+            let plans =
+                Job { stock, shown, obnd: None, max_error: options.max_error }.plan(progress)?;
+            let written = export.write(&to_export(&plans)?)?;
+            Ok(Baked { kinds: summary(plans), ..written })
+        }
+    }
+}
 
-    let sets = identical_cars(stock, for_openbve);
-    let (total, started) = (2 * sets.len() + 1, Mutex::new(0));
-    let start = |doing: String| {
-        let mut done = started.lock().unwrap_or_else(PoisonError::into_inner);
-        progress(Progress { done: *done, total, doing });
-        *done += 1;
-    };
-    let filtered = Filtered::of(sets.iter().map(|(kind, _)| *kind));
-    let plan = |&(kind, ref cars): &(_, Vec<usize>)| {
-        let gauge = Gauge::sharing(kind, Arc::clone(&filtered), for_openbve);
-        start(format!("measuring car {}", cars[0]));
-        let before = kind.levels.iter().map(|level| row(&gauge, level)).collect();
-        let missed = if for_openbve { Vec::new() } else { interior::missed(kind) };
-        start(format!("baking car {}", cars[0]));
-        let shares_file = |(other, _): &&(&CarKind, _)| {
-            Arc::ptr_eq(&other.exterior().shape.model, &kind.exterior().shape.model)
-        };
-        let levels = match kind.sorting {
-            None if kind.exterior().shape.model.format == Format::Shape => Err(LeftAlone::Shape),
-            None => return Err(Error::Unsorted),
-            Some(_) if for_openbve && sets.iter().filter(shares_file).count() > 1 => {
-                Err(LeftAlone::SharedFile)
-            }
-            Some(_) => choose(&gauge, cars[0], options.max_error),
-        };
-        Ok(Plan { kind, cars: cars.clone(), levels, before, missed })
-    };
-    let plans: Vec<Plan> = sets.par_iter().map(plan).collect::<Result<_, _>>()?;
+struct Job<'a> {
+    stock: &'a Stock,
+    /// The train as its simulator draws it.
+    shown: &'a Stock,
+    /// `None` for OpenBVE.
+    obnd: Option<&'a ObndExport>,
+    max_error: f32,
+}
 
-    start("writing".into());
-    let found = interior::patterns(
-        &stock.folder,
-        plans.iter().map(|plan| (plan.kind, &plan.missed[..])),
-        &parts,
-    );
-    let interior = found.iter().map(|pattern| pattern.text().to_owned()).collect();
-    parts.interior.extend(found);
-    let files = output.write(match options.simulator {
-        Simulator::Obnd => obnd::files(&plans, &old, &parts, options.max_error)?,
-        Simulator::OpenBve => openbve::files(&stock.folder, &plans, options.encoding)?,
-    })?;
-    let summary = |Plan { cars, before, levels, .. }| BakedKind {
+impl<'a> Job<'a> {
+    /// Measures and bakes each set of identical cars. Its last step announces the writing.
+    fn plan(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Plan<'a>>, Error> {
+        let keeps_bogies = |car| self.obnd.is_none_or(|obnd| obnd.keeps_bogies(car));
+        let sets = identical_cars(self.shown, keeps_bogies);
+        let (total, started) = (2 * sets.len() + 1, Mutex::new(0));
+        let start = |doing: String| {
+            let mut done = started.lock().unwrap_or_else(PoisonError::into_inner);
+            progress(Progress { done: *done, total, doing });
+            *done += 1;
+        };
+        let filtered = Filtered::of(sets.iter().map(|(kind, _)| *kind));
+        let plan = |&(kind, ref cars): &(&'a CarKind, Vec<usize>)| {
+            let gauge = Gauge::sharing(kind, Arc::clone(&filtered), keeps_bogies(cars[0]));
+            start(format!("measuring car {}", cars[0]));
+            let loaded = &*self.stock.cars[cars[0]].kind;
+            let before =
+                if std::ptr::eq(loaded, kind) { rows(&gauge) } else { rows(&Gauge::new(loaded)) };
+            let missed = self.obnd.map_or(Vec::new(), |_| interior::missed(kind));
+            start(format!("baking car {}", cars[0]));
+            let shares_file = |(other, _): &&(&CarKind, _)| {
+                Arc::ptr_eq(&other.exterior().shape.model, &kind.exterior().shape.model)
+            };
+            let levels = match (&kind.sorting, self.obnd) {
+                (None, _) if kind.exterior().shape.model.format == Format::Shape => {
+                    Err(LeftAlone::Shape)
+                }
+                (None, _) => return Err(Error::Unsorted),
+                (_, None) if sets.iter().filter(shares_file).count() > 1 => {
+                    Err(LeftAlone::SharedFile)
+                }
+                (_, None) => choose(&gauge, &OpenBveExport::stem(cars[0]), self.max_error),
+                (_, Some(obnd)) => choose(&gauge, &obnd.stem(cars[0]), self.max_error)
+                    .and_then(|levels| nearer_than(obnd.models_end(cars), levels)),
+            };
+            Ok(Plan { kind, cars: cars.clone(), levels, before, missed })
+        };
+        let plans = sets.par_iter().map(plan).collect::<Result<_, _>>()?;
+        start("writing".into());
+        Ok(plans)
+    }
+}
+
+/// The levels that start before the author's own last word.
+fn nearer_than(end: f32, mut levels: Vec<BakedLevel>) -> Result<Vec<BakedLevel>, LeftAlone> {
+    levels.retain(|level| level.row.from < end);
+    if levels.is_empty() { Err(LeftAlone::EndsSooner(end)) } else { Ok(levels) }
+}
+
+fn to_export(plans: &[Plan]) -> Result<Vec<CarLevels>, Error> {
+    let model = |level: &BakedLevel| LevelModel {
+        from: level.row.from,
+        name: format!("{}.b3d", level.stem),
+        files: b3d::files(&level.model, &level.stem),
+        note: format!("{} triangles, error {:.3}", level.model.triangles.len(), level.row.error),
+    };
+    let baked = plans.iter().filter_map(|plan| Some((plan, plan.levels.as_ref().ok()?)));
+    let export = |(plan, levels): (&Plan, &Vec<BakedLevel>)| {
+        Ok(CarLevels {
+            cars: plan.cars.clone(),
+            exterior: absolute(&plan.kind.exterior().shape.model.path)?,
+            always_shown: lamp_files(plan.kind)?,
+            levels: levels.iter().map(model).collect(),
+        })
+    };
+    baked.map(export).collect()
+}
+
+/// The mesh files that only lamps use.
+fn lamp_files(kind: &CarKind) -> Result<HashSet<PathBuf>, Error> {
+    let files = |lamps: bool| -> HashSet<&PathBuf> {
+        let sorted = kind.sorting.iter().flat_map(|sorting| &sorting.parts);
+        let parts = kind.exterior().shape.model.parts.iter().zip(sorted);
+        let parts = parts.filter(|(_, sorted)| sorted.hidden_from().is_none() == lamps);
+        parts.flat_map(|(part, _)| part.states.iter().flatten()).map(|state| &state.path).collect()
+    };
+    files(true).difference(&files(false)).map(|path| absolute(path)).collect()
+}
+
+fn summary(plans: Vec<Plan>) -> Vec<BakedKind> {
+    let kind = |Plan { cars, before, levels, .. }| BakedKind {
         cars,
         before,
         after: levels.map(|levels| levels.into_iter().map(|level| level.row).collect()),
     };
-    Ok(Baked { kinds: plans.into_iter().map(summary).collect(), interior, files })
-}
-
-/// The model files of every exterior, bogie and coupler.
-fn own_models(stock: &Stock) -> impl Iterator<Item = &Path> {
-    let models = stock.cars.iter().flat_map(|car| {
-        let bogies = car.spec.bogies.iter().flatten().map(|bogie| &bogie.model);
-        [&car.spec.exterior].into_iter().chain(bogies).chain(&car.spec.coupler.model)
-    });
-    models
-        .flat_map(|model| &model.parts)
-        .flat_map(|part| part.states.iter().flatten())
-        .map(|state| &*state.path)
+    plans.into_iter().map(kind).collect()
 }
 
 /// The sets of cars that one model suits. The levels that they have now make no difference.
-fn identical_cars(stock: &Stock, keeps_bogies: bool) -> Vec<(&CarKind, Vec<usize>)> {
+fn identical_cars(
+    stock: &Stock,
+    keeps_bogies: impl Fn(usize) -> bool,
+) -> Vec<(&CarKind, Vec<usize>)> {
     let mut sets: Vec<(&CarKind, Vec<usize>)> = Vec::new();
     let mut places = HashMap::new();
     for car in &stock.cars {
@@ -167,7 +192,7 @@ fn identical_cars(stock: &Stock, keeps_bogies: bool) -> Vec<(&CarKind, Vec<usize
             .members
             .iter()
             .filter(|member| matches!(member.mount, Mount::FrontBogie | Mount::RearBogie));
-        let bogies = bogies.filter(|_| !keeps_bogies).map(|bogie| {
+        let bogies = bogies.filter(|_| !keeps_bogies(car.index)).map(|bogie| {
             (
                 Arc::as_ptr(&bogie.shape),
                 bogie.rest.to_cols_array().map(|value| (value * 100.0).round() as i32),
@@ -196,6 +221,10 @@ fn large_states(kind: &CarKind) -> Vec<Option<usize>> {
     parts
         .map(|((part, layer), pose)| pose.state.filter(|_| *layer != Layer::Lamp && is_large(part)))
         .collect()
+}
+
+fn rows(gauge: &Gauge) -> Vec<Row> {
+    gauge.kind.levels.iter().map(|level| row(gauge, level)).collect()
 }
 
 fn row<'a>(gauge: &Gauge<'a>, level: &'a Level) -> Row {

@@ -3,20 +3,20 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use railod_models::{Diagnostic, output};
+
 /// Why a train was not baked. Paths in messages are quoted, with control characters escaped.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A file would be replaced, and that was not allowed.
-    #[error("{0:?} already exists; use --force to replace it, or --out to write elsewhere")]
+    #[error("{0:?} already exists")]
     Exists(PathBuf),
     /// A file would be replaced that must never be.
-    #[error(
-        "{0:?} is one of the train's own files, or not a plain file; use --out to write elsewhere"
-    )]
+    #[error("{0:?} is one of the train's own files, or not a plain file")]
     Protected(PathBuf),
     /// The copy for OpenBVE has nowhere to go.
     #[error(
-        "a train for OpenBVE is written as a copy; give --out a folder that neither holds the train nor lies in it"
+        "a train for OpenBVE is written as a copy, to a folder that neither holds the train nor lies in it"
     )]
     NeedsOut,
     /// The copy for OpenBVE would hold two files of one name.
@@ -25,12 +25,23 @@ pub enum Error {
     )]
     BakedAlready(PathBuf),
     /// The copy for OpenBVE cannot be made to use a new exterior.
-    #[error(
-        "no .cfg or .xml file in the folder names {0:?} in plain text; a copy for OpenBVE needs a train folder that does"
-    )]
+    #[error("{0:?} is no car's exterior in a train folder, which a copy for OpenBVE needs")]
     NotNamed(PathBuf),
+    /// The train lost something as it was read, and baked models would lack it for good.
+    #[error("a part of the train did not load, and baked models would lack it: {0}")]
+    Incomplete(Diagnostic),
+    /// A file of the train could not be read again.
+    #[error(transparent)]
+    Unreadable(#[from] Diagnostic),
+    /// A text would have to hold a name that its encoding has no letters for.
+    #[error(
+        "{0:?} would have to hold a name that its encoding cannot; save it as UTF-8 with a mark (BOM)"
+    )]
+    Unencodable(PathBuf),
     /// The train's parts were not sorted when it was loaded.
-    #[error("baking needs a train whose parts are sorted; use any preset but off")]
+    #[error(
+        "baking needs a train whose parts are sorted: any preset but off, and no two-level MDL model"
+    )]
     Unsorted,
     /// The error limit is not a number over 0 and up to 1.
     #[error("the most error allowed must be over 0 and at most 1, not {0}")]
@@ -49,10 +60,24 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+    /// Writing was refused or failed in another way.
+    #[error(transparent)]
+    Output(output::Error),
 }
 
 impl Error {
     pub(crate) fn at(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Io { path: path.into(), cause }
+    }
+}
+
+impl From<output::Error> for Error {
+    fn from(error: output::Error) -> Self {
+        match error {
+            output::Error::Exists(path) => Self::Exists(path),
+            output::Error::IsInput(path) | output::Error::NotAFile(path) => Self::Protected(path),
+            output::Error::Io { path, cause } => Self::Io { path, cause },
+            other => Self::Output(other),
+        }
     }
 }

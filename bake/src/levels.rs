@@ -13,9 +13,6 @@ const DISTANCES: [f32; 20] = [
 /// The middle model pays if it has at most this share of the car's triangles.
 const MIDDLE_SHARE: f32 = 0.6;
 
-/// Starts the name of every baked file, before the car's index.
-pub(crate) const PREFIX: &str = "baked_car";
-
 /// A model that has earned its place.
 pub(crate) struct BakedLevel {
     /// Its files' name, without an extension.
@@ -44,8 +41,8 @@ fn nearest(distances: &[f32], limit: f32, error: impl Fn(f32) -> f32) -> Result<
     found.ok_or(least)
 }
 
-/// The levels of the car with index `car`, from near to far.
-pub(crate) fn choose(gauge: &Gauge, car: usize, limit: f32) -> Result<Vec<BakedLevel>, LeftAlone> {
+/// A car's levels, from near to far. Their files' names start with `stem`.
+pub(crate) fn choose(gauge: &Gauge, stem: &str, limit: f32) -> Result<Vec<BakedLevel>, LeftAlone> {
     let replaced = gauge.replaced().triangles.len();
     // Whatever triangles it might save, a car as simple as the box is not worth a texture.
     if replaced <= BOX_TRIANGLES {
@@ -71,7 +68,7 @@ pub(crate) fn choose(gauge: &Gauge, car: usize, limit: f32) -> Result<Vec<BakedL
         };
         Ok::<_, f32>(BakedLevel { stem, model, row })
     };
-    let [middle_stem, far_stem] = ["middle", "far"].map(|level| format!("{PREFIX}{car}_{level}"));
+    let [middle_stem, far_stem] = ["middle", "far"].map(|level| format!("{stem}_{level}"));
     let far = place(far_stem, far, &DISTANCES);
 
     // A level that lasts for one step of distance is not worth its memory.

@@ -3,10 +3,12 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use railod_models::Diagnostic;
+use railod_models::output::Backup;
 use railod_tiers::LevelKind;
 
 /// What baking a train did.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Baked {
     /// Each set of identical cars, from the front.
     pub kinds: Vec<BakedKind>,
@@ -14,6 +16,12 @@ pub struct Baked {
     pub interior: Vec<String>,
     /// Every file written, in order.
     pub files: Vec<PathBuf>,
+    /// The replaced files that a person may have written, and where each is kept.
+    pub backups: Vec<Backup>,
+    /// Each file that a copy took from outside the train folder, by its real path.
+    pub outside: Vec<PathBuf>,
+    /// What a copy lacks, or holds that it should not.
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// One set of identical cars, before and after.
@@ -55,6 +63,8 @@ pub enum LeftAlone {
     Empty,
     /// For OpenBVE: its file picks a different body for different cars.
     SharedFile,
+    /// Its author has `@standin` or `@none` from this distance on, and no model passes nearer.
+    EndsSooner(f32),
 }
 
 impl fmt::Display for LeftAlone {
@@ -64,6 +74,10 @@ impl fmt::Display for LeftAlone {
             Self::TooDifferent(least) => {
                 write!(f, "no model gets under the error limit; the best reaches {least:.3}")
             }
+            Self::EndsSooner(from) => write!(
+                f,
+                "no model gets under the error limit before its own last levels, from {from} m"
+            ),
             Self::Shape => f.write_str("an MSTS shape is always drawn in full"),
             Self::Empty => f.write_str("there is nothing to fit a model to"),
             Self::SharedFile => f.write_str("its file picks a different body for different cars"),

@@ -112,8 +112,8 @@ impl Files for MemoryFiles {
     }
 }
 
-/// The path without `.`, and with `..` only at its start.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
+/// The path without `.`, and with `..` only at its start, as a loader spells it. Links are not looked at.
+pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in path.components() {
         match component {

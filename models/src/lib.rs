@@ -33,7 +33,7 @@ mod xml;
 
 pub use color::{linear_to_srgb, srgb_to_linear};
 pub use diagnostic::{Diagnostic, Excerpt, Severity, did_you_mean};
-pub use files::{Disk, Files, MemoryFiles};
+pub use files::{Disk, Files, MemoryFiles, normalize};
 #[cfg(feature = "animated")]
 pub use formats::animated::{Listed, Outline, OutlineKind, OutlineSection};
 pub use formula::{Formula, FormulaError, Inputs, TrainState, UnknownVariable};

@@ -10,3 +10,5 @@ mod pictures;
 mod scenes;
 #[cfg(all(feature = "view", target_os = "linux"))]
 mod window;
+#[cfg(feature = "bake")]
+mod writing;

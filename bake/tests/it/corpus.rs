@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use railod_bake::{BakeOptions, Gauge, LeftAlone, Simulator, bake};
 use railod_render::TrainOptions;
+use railod_tiers::LevelKind;
 
 use crate::train::load;
 
@@ -17,16 +18,17 @@ fn corpus(train: &str) -> PathBuf {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn far_models_meet_the_target_and_beat_the_box() {
+fn far_models_have_under_half_the_error_of_the_box() {
     for train in [C751A, LRV, CLASS_323, "crh1a-NC", "jnr-d51/d51/d51.animated"] {
         let (stock, _) = load(&corpus(train), TrainOptions::default());
         let kind = &stock.cars[0].kind;
         let gauge = Gauge::new(kind);
         let far = gauge.far_model();
-        let (error, box_error) =
-            (gauge.model_error(&far, 200.0), gauge.error_at(&kind.levels[3], 200.0));
+        let the_box =
+            kind.levels.iter().find(|level| level.rung.kind == LevelKind::StandIn).unwrap();
+        let (error, box_error) = (gauge.model_error(&far, 200.0), gauge.error_at(the_box, 200.0));
         assert!(
-            far.triangles.len() <= 300 && error < 0.2 && error < box_error,
+            (1..=300).contains(&far.triangles.len()) && error < 0.2 && error < box_error / 2.0,
             "{train}: {error}, box {box_error}"
         );
         assert!(gauge.model_error(&gauge.middle_model(), 200.0) < 0.1, "{train}");
@@ -63,6 +65,33 @@ fn a_copy_for_openbve_has_every_part_and_no_new_warning() {
             let [old, new] =
                 [old, new].map(|car| car.kind.cost(&car.kind.levels[0], None).triangles);
             assert_eq!(new, old, "{train}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_baked_car_as_read_back_has_under_half_the_error_of_its_box() {
+    for train in [C751A, LRV, "crh1a-NC"] {
+        let out = tempfile::tempdir().unwrap();
+        let (original, _) = load(&corpus(train), TrainOptions::default());
+        let options = BakeOptions { out: Some(out.path().into()), ..BakeOptions::default() };
+        let baked = bake(&original, &options, &|_| {}).unwrap();
+        let lod_cfg = Some(out.path().join("lod.cfg"));
+        let (stock, _) = load(&corpus(train), TrainOptions { lod_cfg, ..TrainOptions::default() });
+        for car in baked.kinds.iter().map(|kind| kind.cars[0]) {
+            let [(the_box, box_error), (far, error)] = [&original, &stock].map(|stock| {
+                let kind = &stock.cars[car].kind;
+                let last = kind.levels.last().unwrap();
+                (last, Gauge::new(kind).error_at(last, 200.0))
+            });
+            let triangles: usize =
+                far.model.as_ref().unwrap().at_rest().map(|(mesh, _)| mesh.triangles()).sum();
+            assert_eq!(the_box.rung.kind, LevelKind::StandIn);
+            assert!(
+                (1..=300).contains(&triangles) && error < box_error / 2.0,
+                "{train}, car {car}: {triangles} triangles, {error}, box {box_error}"
+            );
         }
     }
 }

@@ -68,12 +68,10 @@ fn a_strict_limit_brings_in_the_middle_model_and_an_impossible_one_nothing() {
         "{warnings:?}"
     );
 
+    let before = fixture.files("out");
     let baked = fixture.bake(BakeOptions { out, max_error: 1e-4, ..forced() }).unwrap();
     assert!(matches!(baked.kinds[0].after, Err(LeftAlone::TooDifferent(least)) if least > 1e-4));
-    assert_eq!(
-        LodCfg::read(&fixture.files("out")[Path::new("lod.cfg")]).value.sections().count(),
-        0
-    );
+    assert!(fixture.files("out") == before, "cars that are left alone keep their levels");
 }
 
 #[test]
@@ -156,4 +154,59 @@ fn senseless_requests_are_refused() {
         bake(&unsorted.unwrap(), &BakeOptions::default(), &|_| {}),
         Err(Error::Unsorted)
     ));
+}
+
+#[test]
+fn the_authors_lines_stay_in_any_encoding_and_only_the_baked_cars_change() {
+    let own = "; Köln\r\n[Car0]\r\nLevel = 300, ../con;tent/box.b3d\r\nLevel = 3000!, @none ; gone\r\n\
+        KeepLights = no\r\n[Car1]\r\nSame = Car0\r\n[Default]\r\nLevel = 900, @standin";
+    let own = own.replace("../con;tent/box.b3d", "\"../con;tent/box.b3d\"");
+    let utf16 = format!("\u{feff}{own}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [encoding_rs::WINDOWS_1252.encode(&own).0.into_owned(), utf16] {
+        let fixture = Fixture::new();
+        fixture.write("train/lod.cfg", &bytes);
+        let baked = fixture.bake(forced()).unwrap();
+        assert_eq!(std::fs::read(&baked.backups[0].kept_as).unwrap(), bytes);
+
+        let files = fixture.files("train");
+        let (old, new) = (LodCfg::read(&bytes).value, LodCfg::read(&files[Path::new("lod.cfg")]));
+        assert!(
+            new.source.text.starts_with("; Köln\r\n[Car0]\r\nLevel = 85, Lod/baked_car0_far.b3d")
+        );
+        assert!(new.source.text.contains("\r\nLevel = 3000!, @none ; gone\r\nKeepLights = no\r\n"));
+        assert_eq!(new.value.for_car(1), old.for_car(1));
+        assert_eq!(new.value.for_car(2).levels[1..], old.for_car(2).levels);
+        assert_eq!(fixture.bake(forced()).unwrap().backups, []);
+        assert!(fixture.files("train") == files);
+    }
+}
+
+#[test]
+fn a_baked_file_is_backed_up_only_once_it_has_been_edited() {
+    let fixture = Fixture::new();
+    fixture.bake(BakeOptions::default()).unwrap();
+    assert_eq!(fixture.bake(BakeOptions { max_error: 0.05, ..forced() }).unwrap().backups, []);
+    let model = "train/Lod/baked_car0_far.b3d";
+    let edited = std::fs::read_to_string(fixture.path(model)).unwrap() + "Translate 0, 0.1, 0\n";
+    fixture.write(model, &edited);
+    let backups = fixture.bake(forced()).unwrap().backups;
+    let kept: Vec<_> =
+        backups.iter().map(|old| std::fs::read_to_string(&old.kept_as).unwrap()).collect();
+    assert!(kept == [edited]);
+}
+
+#[test]
+fn no_model_follows_the_authors_last_word_and_their_own_models_work_from_elsewhere() {
+    let fixture = Fixture::new();
+    fixture.write("train/mine.b3d", "[MeshBuilder]\nCube 1, 1, 1\n");
+    fixture.write("train/lod.cfg", "[Default]\nLevel = 70, @none\n[Car1]\nLevel = 200, mine.b3d\n");
+    let baked = fixture
+        .bake(BakeOptions { out: Some(fixture.path("try")), ..BakeOptions::default() })
+        .unwrap();
+    assert_eq!(baked.kinds[0].after, Err(LeftAlone::EndsSooner(70.0)));
+    let elsewhere =
+        TrainOptions { lod_cfg: Some(fixture.path("try/lod.cfg")), ..TrainOptions::default() };
+    let (stock, warnings) = load(&fixture.path("train"), elsewhere);
+    let last = |car: usize| stock.cars[car].kind.levels.last().unwrap().rung.kind;
+    assert_eq!((last(0), last(1), warnings), (LevelKind::None, LevelKind::Model, vec![]));
 }

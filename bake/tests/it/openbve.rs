@@ -1,5 +1,6 @@
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::Vec3;
 use railod_bake::{BakeOptions, Error, LeftAlone, Simulator, bake};
@@ -123,7 +124,14 @@ fn a_single_object_in_extensions_cfg_gets_an_animated_exterior() {
 #[test]
 fn the_copy_needs_a_folder_of_its_own() {
     let fixture = Fixture::new();
-    for out in [None, Some("train"), Some("train/new/copy"), Some("sounds/../train"), Some("")] {
+    for out in [
+        None,
+        Some("train"),
+        Some("train/new/copy"),
+        Some("sounds/../train"),
+        Some("new/../train"),
+        Some(""),
+    ] {
         assert!(matches!(fixture.bake(into(&fixture, out)), Err(Error::NeedsOut)), "{out:?}");
     }
     fixture.write("other/train.dat", "another train");
@@ -155,4 +163,117 @@ fn neither_a_link_nor_a_comment_pulls_a_private_file_into_the_copy() {
         files.contains_key(Path::new("notes.cfg"))
             && files.values().all(|bytes| bytes != b"secret")
     );
+}
+
+/// A train whose one car is `car`, beside a shell and a vent.
+fn one_car(car: &str) -> Fixture {
+    let fixture = Fixture::new();
+    fixture.write("con;tent/car.animated", car);
+    fixture
+}
+
+/// The first car's exterior in a new copy.
+fn copied(fixture: &Fixture) -> Arc<Model> {
+    let (stock, _) = load(&fixture.path("train"), Default::default());
+    bake(&stock, &into(fixture, Some("copy")), &|_| {}).unwrap();
+    load(&fixture.path("copy"), Default::default()).0.cars[0].spec.exterior.clone()
+}
+
+#[test]
+fn what_openbve_never_drew_is_in_neither_the_near_car_nor_the_far_one() {
+    let tower = "[MeshBuilder]\nCube 1, 3, 1\nTranslate 0, 6, 0\n";
+    for car in [
+        "[Include]\nshell.b3d\nabsent.b3d\ntower.b3d",
+        "[Include]\nshell.b3d\n[Object]\nStates = tower.b3d,",
+        "[Include]\nshell.b3d\n[Object]\nStates = tower.b3d, null\nStateFunction = 0*-1",
+    ] {
+        let fixture = one_car(car);
+        fixture.write("con;tent/tower.b3d", tower);
+        let copy = copied(&fixture);
+        for poses in run(&copy, &[(10.0, 0.0), (2000.0, 0.0)]) {
+            let shown = copy
+                .parts
+                .iter()
+                .zip(poses)
+                .filter_map(|(part, pose)| part.states[pose.state?].as_ref());
+            let tops: Vec<f32> = shown.map(|state| state.mesh.bounds().unwrap().1.y).collect();
+            assert!(matches!(tops[..], [3.0..3.6]), "{car}: {tops:?}");
+        }
+    }
+}
+
+#[test]
+fn a_slow_part_switches_at_once_and_keeps_its_pace() {
+    let copy = copied(&one_car(
+        "[Object]\nStates = shell.b3d\nRefreshRate = 10\n\
+         [Object]\nStates = vent.b3d\nRefreshRate = 2\nTranslateYFunction = value + 1\nTranslateZFunctionRPN = value 1 +",
+    ));
+    let shown =
+        |poses: &Vec<Pose>| poses.iter().map(|pose| pose.state.is_some()).collect::<Vec<_>>();
+    let steps: Vec<_> = run(&copy, &[(2000.0, 0.0), (10.0, 0.0)]).iter().map(shown).collect();
+    assert_eq!(steps, [[false, false, true], [true, true, false]]);
+
+    let (vent, mut state) = (&copy.parts[1], TrainState::default());
+    let mut motion = Motion::new(vent, true, 0);
+    for frame in 1..=36 {
+        state.set("time", f64::from(frame) / 4.0).unwrap();
+        motion.update(vent, &Inputs::new(&state), 0.25);
+    }
+    assert_eq!(motion.pose().transform.translation.to_array(), [0.0, 4.0, 4.0]);
+}
+
+#[test]
+fn the_cab_and_the_plugin_come_along_and_are_listed() {
+    let fixture = Fixture::new();
+    fixture.write("train/ats.cfg", "..\\plugins\\ats.dll\r\n");
+    fixture.write("train/panel.animated", b"; \x8e\xd4\r\n[Include]\r\n../cab/desk.csv ; \xff\r\n");
+    fixture.write(
+        "train/panel2.cfg",
+        "Version 1.0\n[This]\nDaytimeImage = ../cab/dial\nNighttimeImage = ../cab/tax.csv",
+    );
+    fixture.write("cab/desk.csv", "Cube,1\nLoadTexture,../train/train.png");
+    for picture in ["cab/dial.bmp", "train/train.png"] {
+        fixture.write(picture, fs::read(fixture.path("con;tent/stripes.png")).unwrap());
+    }
+    fixture.write("cab/tax.csv", "secret");
+    fixture.write("plugins/ats.dll", "MZ");
+    let baked = fixture.bake(into(&fixture, Some("copy"))).unwrap();
+
+    let files = fixture.files("copy");
+    let bytes = |name| &files[Path::new(name)][..];
+    assert_eq!(bytes("ats.cfg"), b"Outside/plugins/ats.dll\r\n");
+    assert_eq!(
+        bytes("panel.animated"),
+        b"; \x8e\xd4\r\n[Include]\r\nOutside/cab/desk.csv ; \xff\r\n"
+    );
+    assert_eq!(bytes("Outside/cab/desk.csv"), b"Cube,1\nLoadTexture,../../train.png");
+    assert!(String::from_utf8_lossy(bytes("panel2.cfg")).contains("= Outside/cab/dial.bmp\n"));
+    let is_authors = |path: &&PathBuf| {
+        path.starts_with("Outside") && !path.to_string_lossy().contains("baked_car")
+    };
+    let taken = files.keys().filter(is_authors).map(|path| path.strip_prefix("Outside").unwrap());
+    let taken: Vec<_> =
+        taken.map(|path| fixture.path("").join(path).canonicalize().unwrap()).collect();
+    assert_eq!(baked.outside, taken);
+    assert!(files.values().all(|bytes| bytes != b"secret"));
+    for about in ["ats.dll", "tax.csv", "private.key"] {
+        assert!(
+            baked.warnings.iter().any(|warning| warning.to_string().contains(about)),
+            "{about}"
+        );
+    }
+}
+
+#[test]
+fn a_copy_over_an_older_one_keeps_edits_beside_it_and_names_what_is_left_over() {
+    let fixture = Fixture::new();
+    fixture.bake(into(&fixture, Some("copy"))).unwrap();
+    let clean = fixture.files("copy");
+    fixture.write("copy/train.dat", "edited");
+    fixture.write("copy/.env", "left over");
+    let baked = fixture.bake(BakeOptions { force: true, ..into(&fixture, Some("copy")) }).unwrap();
+    assert_eq!(fixture.files("copy.1.bak").into_values().collect::<Vec<_>>(), [b"edited"]);
+    assert!(baked.backups.len() == 1 && baked.warnings.last().unwrap().message.contains("`.env`"));
+    fs::remove_file(fixture.path("copy/.env")).unwrap();
+    assert!(fixture.files("copy") == clean);
 }

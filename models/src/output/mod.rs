@@ -78,6 +78,11 @@ impl Output {
         }
     }
 
+    /// The same rules, for a run that read these files instead.
+    pub fn with_inputs(self, inputs: impl IntoIterator<Item = PathBuf>) -> Self {
+        Self { inputs: inputs.into_iter().collect(), ..self }
+    }
+
     /// Says what to do about files that are already there.
     pub fn with_existing(self, existing: Existing) -> Self {
         Self { existing, ..self }

@@ -23,6 +23,8 @@ pub struct OutlineSection {
     pub body: Range<usize>,
     /// The value of each known key, by its usual spelling. Of repeats, the one that counts.
     pub keys: Vec<(&'static str, Range<usize>)>,
+    /// `RefreshRate`, in seconds.
+    pub refresh: f64,
     /// The lines of an include list, or the states of an object.
     pub files: Vec<Listed>,
 }

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3};
 use super::{Listed, Outline, OutlineKind, OutlineSection};
 use crate::ini::{self, Keys, Section};
 use crate::reader::{Mention, Reader};
-use crate::text::{strict_number, trim};
+use crate::text::{lenient_number, strict_number, trim};
 use crate::{
     Animation, Channel, Damping, Diagnostic, Format, Formula, FormulaError, Role, formats, limits,
 };
@@ -108,6 +108,7 @@ fn outline(
         kind,
         body: range(section.body),
         keys: keys.iter().map(|(key, value)| (key, range(section.with_commas(value)))).collect(),
+        refresh: keys.get("RefreshRate").and_then(lenient_number).unwrap_or(0.0).max(0.0),
         files: files.iter().map(listed).collect(),
     }
 }
