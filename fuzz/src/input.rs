@@ -7,18 +7,24 @@ use railod_models::{Loader, MemoryFiles};
 /// Divides one input into several files.
 const SEPARATOR: &[u8] = b"\n----\n";
 
-/// A loader over `names`, filled in order from the parts of `data`, and over a sound `quad.csv`
+/// The files that `data` holds, of which there is at least one.
+pub fn pieces(data: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut rest = Some(data);
+    std::iter::from_fn(move || {
+        let data = rest?;
+        let end = data.windows(SEPARATOR.len()).position(|window| window == SEPARATOR);
+        rest = end.map(|end| &data[end + SEPARATOR.len()..]);
+        Some(&data[..end.unwrap_or(data.len())])
+    })
+}
+
+/// A loader over `names`, filled in order from the [`pieces`] of `data`, and over a sound `quad.csv`
 /// and `cube.png` for them to refer to.
-pub fn loader(names: &[&str], mut data: &[u8]) -> Loader {
+pub fn loader(names: &[&str], data: &[u8]) -> Loader {
     let mut files = MemoryFiles::new()
         .with("quad.csv", include_bytes!("../../models/tests/cases/quad.csv"))
         .with("cube.png", include_bytes!("../../models/tests/cases/cube.png"));
-    for name in names {
-        let end = data.windows(SEPARATOR.len()).position(|window| window == SEPARATOR);
-        files.insert(name, &data[..end.unwrap_or(data.len())]);
-        let Some(end) = end else { break };
-        data = &data[end + SEPARATOR.len()..];
-    }
+    names.iter().zip(pieces(data)).for_each(|(name, bytes)| files.insert(name, bytes));
     Loader::new(files)
 }
 

@@ -3,5 +3,5 @@
 mod input;
 mod invariants;
 
-pub use input::{Input, loader};
+pub use input::{Input, loader, pieces};
 pub use invariants::{check_diagnostics, check_model, check_texture, load_and_check};
