@@ -30,6 +30,8 @@ struct Header {
     others: Vec<(usize, String)>,
     /// Spreadsheets that divide cells with semicolons do so because they write 0,5.
     decimal_comma: bool,
+    /// Whether this file does write that, so that a point in it may group thousands.
+    has_commas: bool,
 }
 
 pub(super) fn read(
@@ -75,8 +77,11 @@ fn parse(path: &Path, text: &str, warn: impl Fn(Diagnostic)) -> Result<Vec<Sampl
             _ if row.iter().all(str::is_empty) => {}
             Some(header) => samples.push(header.sample(&row, samples.last()).map_err(error)?),
             None => {
-                let others =
-                    &header.insert(Header::read(&row, delimiter == b';').map_err(error)?).others;
+                let others = &header
+                    .insert(
+                        Header::read(&row, delimiter == b';', text.contains(',')).map_err(error)?,
+                    )
+                    .others;
                 for (_, name) in others.iter().take(limits::DIAGNOSTICS) {
                     warn(here(
                         Severity::Warning,
@@ -92,7 +97,7 @@ fn parse(path: &Path, text: &str, warn: impl Fn(Diagnostic)) -> Result<Vec<Sampl
 }
 
 impl Header {
-    fn read(row: &StringRecord, decimal_comma: bool) -> Result<Self, Fault> {
+    fn read(row: &StringRecord, decimal_comma: bool, has_commas: bool) -> Result<Self, Fault> {
         let (mut places, mut others) = ([None; 4], Vec::new());
         for (place, word) in row.iter().enumerate().filter(|(_, word)| !word.is_empty()) {
             match COLUMNS.iter().position(|name| name.eq_ignore_ascii_case(word)) {
@@ -102,7 +107,7 @@ impl Header {
             }
         }
         let Some(missing) = places[..2].iter().position(Option::is_none) else {
-            return Ok(Self { places, others, decimal_comma });
+            return Ok(Self { places, others, decimal_comma, has_commas });
         };
         let advice = "the first line is `time,distance`, and may add `fov` and `occupied`";
         Err((format!("there is no `{}` column", COLUMNS[missing]), Some(advice.into())))
@@ -133,6 +138,10 @@ impl Header {
             match (number, default) {
                 (_, Some(default)) if text.is_empty() => Ok(default),
                 _ if text.is_empty() => Err((format!("the {name} is missing"), None)),
+                _ if self.decimal_comma && self.has_commas && may_group_thousands(text) => Err((
+                    format!("{name} is `{text}`, whose point may mark thousands or decimals"),
+                    Some("write every decimal the same way, with no thousands separator".into()),
+                )),
                 (Ok(value), _) if valid(value) => Ok(value),
                 (Ok(_), _) => Err((format!("{name} is `{text}`, but must be {expected}"), None)),
                 (Err(_), _) => {
@@ -156,6 +165,12 @@ impl Header {
             None => Ok(sample),
         }
     }
+}
+
+fn may_group_thousands(number: &str) -> bool {
+    number.split_once('.').is_some_and(|(before, after)| {
+        (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3
+    })
 }
 
 #[cfg(test)]
@@ -190,6 +205,7 @@ mod tests {
             ("time,distance\n0,5,100\n", 2, "`100` is under no column"),
             ("time,distance\n1,5\n0,5\n", 3, "goes back"),
             ("time,distance\n1,-5\n", 2, "0 or more"),
+            ("time;distance\n0,5;100\n2;1.400\n", 3, "thousands or decimals"),
             ("time,distance\n1\n", 2, "distance is missing"),
         ] {
             let (at, message) = parsed(text).unwrap_err();

@@ -112,3 +112,11 @@ fn a_name_is_found_whether_its_accents_are_composed_or_not() {
         assert_box(&loaded.mesh(), [0.0; 3], [3.0, 2.0, 0.0]);
     }
 }
+
+#[test]
+fn a_no_break_space_divides_the_words_of_a_directx_file() {
+    let text = "xof 0303txt 0032\nMesh\u{a0}a\u{a0}{3;0\u{a0}0\u{a0}0;1\u{a0}0\u{a0}0;0\u{a0}2\u{a0}0;;1;3;0,1,2;;}";
+    let loaded = load(&[("a.x", text)]);
+    assert_eq!(loaded.diagnostics, []);
+    assert_box(&loaded.mesh(), [0.0; 3], [1.0, 2.0, 0.0]);
+}

@@ -3,7 +3,7 @@
 use super::block::{Block, Kind, Tree};
 use crate::Diagnostic;
 use crate::reader::Reader;
-use crate::text::{lenient_number, lines, trim, uncommented};
+use crate::text::{is_blank, lenient_number, lines, trim, uncommented};
 
 pub(super) fn parse<'a>(reader: &Reader, mut rest: &'a str) -> Result<Block<'a>, Diagnostic> {
     let before_comment = |line| uncommented(line, b'#').split("//").next().unwrap_or("");
@@ -84,5 +84,8 @@ fn word(text: &str) -> &str {
         b'/' => bytes.get(index + 1) == Some(&b'/'),
         _ => false,
     };
-    &text[..(1..bytes.len()).find(ends).unwrap_or(bytes.len())]
+    let word = &text[..(1..bytes.len()).find(ends).unwrap_or(bytes.len())];
+    // A wide or no-break space divides words too, and is a word of its own.
+    let blank = (!word.is_ascii()).then(|| word.find(is_blank)).flatten();
+    blank.map_or(word, |blank| &word[..word.ceil_char_boundary(blank.max(1))])
 }
