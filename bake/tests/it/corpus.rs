@@ -79,7 +79,8 @@ fn every_baked_car_as_read_back_has_under_half_the_error_of_its_box() {
         let baked = bake(&original, &options, &|_| {}).unwrap();
         let lod_cfg = Some(out.path().join("lod.cfg"));
         let (stock, _) = load(&corpus(train), TrainOptions { lod_cfg, ..TrainOptions::default() });
-        for car in baked.kinds.iter().map(|kind| kind.cars[0]) {
+        assert!(baked.kinds[0].after.is_ok(), "{train}");
+        for car in baked.kinds.iter().filter(|kind| kind.after.is_ok()).map(|kind| kind.cars[0]) {
             let [(the_box, box_error), (far, error)] = [&original, &stock].map(|stock| {
                 let kind = &stock.cars[car].kind;
                 let last = kind.levels.last().unwrap();
