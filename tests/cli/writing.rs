@@ -138,11 +138,18 @@ fn nothing_private_reaches_a_copy() {
     for folder in ["home", "t/.git"] {
         fs::create_dir(desk.path(folder)).unwrap();
     }
-    for name in
-        ["home/accounts.csv", "home/holiday.jpg", "t/.env", "t/.git/config", "t/lod.cfg.1.bak"]
-    {
+    for name in [
+        "home/accounts.csv",
+        "home/holiday.jpg",
+        "home/notes.cfg",
+        "t/.env",
+        "t/.git/config",
+        "t/lod.cfg.1.bak",
+    ] {
         desk.write(name, "private");
     }
+    desk.write("home/diary.csv", "Date,Text\n")
+        .write("t/panel.animated", "[Include]\n../home/diary.csv");
     desk.write("t/notes.cfg", "costs = ../home/accounts.csv\n")
         .write("t/red.csv", tank("200,40,40 ; ../home/holiday.jpg"))
         .write("t/wagon.csv", format!("{CUBE}LoadTexture,../home/accounts.csv"));
@@ -151,6 +158,7 @@ fn nothing_private_reaches_a_copy() {
         ("a.jpg", "home/holiday.jpg"),
         ("env.txt", "t/.env"),
         ("docs", "home"),
+        ("sound.cfg", "home/notes.cfg"),
         ("ats.cfg", "t/.env"),
     ] {
         std::os::unix::fs::symlink(desk.path(to), desk.path("t").join(link)).unwrap();

@@ -75,7 +75,10 @@ impl<'a> FolderCopy<'a> {
             .files_read()
             .into_iter()
             .filter(|file| folder_of(file) == root && !named.contains(file));
-        taken.extend(opened.filter(|file| vetting::keeps_its_kind(file)));
+        let names_files = |file: &Path| references.iter().any(|found| found.from == file);
+        taken.extend(
+            opened.filter(|file| vetting::is_what_it_is_opened_as(file, names_files(file))),
+        );
 
         let mut by_file = HashMap::<PathBuf, Vec<Reference>>::new();
         references

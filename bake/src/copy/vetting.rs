@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use railod_models::output::real_path;
-use railod_models::{Diagnostic, Loader, Reference, Role};
+use railod_models::{Diagnostic, Format, Loader, Reference, Role};
 
 /// Whether a file that is not among the folder's own is of the kind that its name is there for.
 pub(super) fn is_what_it_is_named_as(loader: &Loader, reference: &Reference) -> bool {
@@ -23,7 +23,14 @@ pub(super) fn is_what_it_is_named_as(loader: &Loader, reference: &Reference) -> 
             && !loader.is_folder(file)
     };
     match reference.role {
-        Role::Exterior | Role::Model => loader.model(file).is_ok() && keeps_its_kind(file),
+        Role::Exterior | Role::Model => loader.model(file).is_ok_and(|model| {
+            // A spreadsheet loads as an empty object if one cell is a command's name, such as `Text`.
+            let is_spreadsheet = model.format == Format::Csv
+                && model.bounds().is_none()
+                && has_word(",")
+                && !has_word("meshbuilder");
+            !is_spreadsheet && keeps_its_kind(file)
+        }),
         // The simulator may read a picture that we cannot.
         Role::Texture => {
             loader.texture(file).is_ok() || holds(&|bytes| image::guess_format(bytes).is_ok())
@@ -39,8 +46,17 @@ pub(super) fn is_what_it_is_named_as(loader: &Loader, reference: &Reference) -> 
     }
 }
 
+/// Whether a file that the simulator opens by a fixed name is that file at the far end of any link too.
+/// `names_files` is whether its reader found any name in it.
+pub(super) fn is_what_it_is_opened_as(file: &Path, names_files: bool) -> bool {
+    let name = |path: &Path| path.file_name().map(|name| name.to_ascii_lowercase());
+    // One with a wrong header does not load at all.
+    let is_train_dat = name(file).is_some_and(|name| name == "train.dat");
+    is_train_dat || names_files || real_path(file).is_ok_and(|real| name(&real) == name(file))
+}
+
 /// Whether a file has the same extension at the far end of any link.
-pub(super) fn keeps_its_kind(file: &Path) -> bool {
+fn keeps_its_kind(file: &Path) -> bool {
     let extension = |path: &Path| path.extension().map(|extension| extension.to_ascii_lowercase());
     real_path(file).is_ok_and(|real| extension(&real) == extension(file))
 }
