@@ -1,0 +1,49 @@
+//! Where a texture is less than solid.
+//!
+//! Authors give a whole body one texture for the sake of its windows. Looking at the texels under
+//! each triangle keeps most of that body opaque, which is far cheaper to draw.
+
+use glam::{UVec2, Vec2};
+
+use crate::blend::SOLID_BYTE;
+use crate::mips::Mip;
+
+/// Along each side. A window is rarely under a sixty-fourth of its texture.
+const CELLS: usize = 64;
+
+/// A summed-area table of the cells that hold any see-through texel.
+pub(crate) struct Holes([[u16; CELLS + 1]; CELLS + 1]);
+
+impl Holes {
+    pub(crate) fn of(image: &Mip<'_>) -> Self {
+        let (width, height) = (image.width as usize, image.height as usize);
+        let cells =
+            |texel: usize, size: usize| texel * CELLS / size..((texel + 1) * CELLS).div_ceil(size);
+        let mut sums = [[0; CELLS + 1]; CELLS + 1];
+        for (y, row) in image.pixels.chunks(width.max(1)).enumerate() {
+            for cell_x in 0..CELLS {
+                let texels = &row[cell_x * width / CELLS..((cell_x + 1) * width).div_ceil(CELLS)];
+                if texels.iter().any(|texel| texel[3] < SOLID_BYTE) {
+                    cells(y, height).for_each(|cell_y| sums[cell_y + 1][cell_x + 1] = 1);
+                }
+            }
+        }
+        for y in 1..=CELLS {
+            for x in 1..=CELLS {
+                sums[y][x] += sums[y - 1][x] + sums[y][x - 1] - sums[y - 1][x - 1];
+            }
+        }
+        Self(sums)
+    }
+
+    pub(crate) fn any_under(&self, uvs: [Vec2; 3]) -> bool {
+        let (min, max) = (uvs[0].min(uvs[1]).min(uvs[2]), uvs[0].max(uvs[1]).max(uvs[2]));
+        // An axis that leaves the texture may wrap, so all of it counts.
+        let within = min.cmpge(Vec2::ZERO) & max.cmple(Vec2::ONE) & min.cmple(max);
+        let cell = |uv: Vec2| (uv * CELLS as f32).as_uvec2().min(UVec2::splat(CELLS as u32 - 1));
+        let from = cell(Vec2::select(within, min, Vec2::ZERO));
+        let to = cell(Vec2::select(within, max, Vec2::ONE)) + 1;
+        let sum = |x: u32, y: u32| self.0[y as usize][x as usize];
+        sum(to.x, to.y) + sum(from.x, from.y) > sum(from.x, to.y) + sum(to.x, from.y)
+    }
+}

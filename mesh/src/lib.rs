@@ -1,0 +1,42 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![forbid(unsafe_code)]
+
+extern crate alloc;
+
+mod blend;
+mod bounds;
+mod camera;
+mod face;
+mod frustum;
+mod holes;
+mod host;
+mod material;
+mod mesh;
+mod mips;
+mod pack;
+mod picture;
+mod raster;
+pub mod srgb;
+mod survey;
+mod texture;
+mod triangle;
+
+pub use blend::{Blend, CUT_OUT_THRESHOLD, SOLID_ALPHA, cut_out_cover, dither_threshold};
+pub use bounds::Bounds;
+pub use camera::{Camera, Lens};
+pub use face::{Face, Fragment};
+pub use frustum::ViewVolume;
+pub use glam;
+pub use host::{
+    Attribute, Axis, Convention, Handedness, HostMesh, HostMeshError, Indices, Winding,
+};
+pub use material::{Glow, Material, TimeOfDay};
+pub use mesh::{Mesh, Surface, Vertex, VertexColor};
+pub use mips::Mip;
+pub use pack::{Cell, pack};
+pub use picture::Picture;
+pub use raster::{Frame, RenderOptions, Scan, Value, render, render_with};
+pub use survey::{Grid, LampPoint, Side, Survey, SurveyHit};
+pub use texture::{Alpha, Texture};
+pub use triangle::Triangle;

@@ -1,0 +1,102 @@
+//! Between linear light and the sRGB values that files and screens store.
+
+use glam::Vec3;
+
+/// Fine enough that no two bytes share a step.
+const STEPS: usize = 1 << 13;
+
+const fn decode_exactly(stored: f64) -> f64 {
+    if stored <= 0.04045 {
+        return stored / 12.92;
+    }
+    // x^2.4 is x² times the fifth root of x², which Newton's method finds.
+    let base = (stored + 0.055) / 1.055;
+    let (square, mut root, mut round) = (base * base, 1.0, 0);
+    while round < 16 {
+        root = (4.0 * root + square / (root * root * root * root)) / 5.0;
+        round += 1;
+    }
+    square * root
+}
+
+/// By byte. The last entry is repeated, so that every entry has a next.
+static TO_LINEAR: [f32; 257] = {
+    let (mut table, mut byte) = ([1.0; 257], 0);
+    while byte < 255 {
+        table[byte] = decode_exactly(byte as f64 / 255.0) as f32;
+        byte += 1;
+    }
+    table
+};
+
+/// By step of linear light, the byte at or below it.
+static BYTE_BELOW: [u8; STEPS + 1] = {
+    let (mut table, mut step, mut byte) = ([255; STEPS + 1], 0, 0);
+    while byte < 255 {
+        let next = decode_exactly((byte + 1) as f64 / 255.0) * STEPS as f64;
+        while (step as f64) < next && step < STEPS {
+            table[step] = byte;
+            step += 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// An sRGB byte as linear light, from 0 to 1.
+#[inline]
+pub fn to_linear(byte: u8) -> f32 {
+    TO_LINEAR[usize::from(byte)]
+}
+
+/// Linear light as an sRGB byte. Values outside 0 to 1 are clamped, and NaN gives 0.
+#[inline]
+pub fn to_byte(linear: f32) -> u8 {
+    (in_bytes(linear) + 0.5) as u8
+}
+
+/// Stored values from 0 to 1 as linear light.
+#[inline]
+pub fn decode(stored: Vec3) -> Vec3 {
+    (stored.max(Vec3::ZERO).min(Vec3::ONE) * 255.0).map(|bytes| {
+        let below = usize::from(bytes as u8);
+        let (low, high) = (TO_LINEAR[below], TO_LINEAR[below + 1]);
+        low + (high - low) * (bytes - below as f32)
+    })
+}
+
+/// Linear light as stored values from 0 to 1.
+#[inline]
+pub fn encode(linear: Vec3) -> Vec3 {
+    linear.map(in_bytes) * (1.0 / 255.0)
+}
+
+/// Stored values from 0 to 1 as bytes.
+#[inline]
+pub fn quantize(stored: Vec3) -> [u8; 3] {
+    (stored * 255.0 + 0.5).to_array().map(|bytes| bytes as u8)
+}
+
+#[inline]
+fn in_bytes(linear: f32) -> f32 {
+    let linear = if linear > 0.0 { linear.min(1.0) } else { 0.0 };
+    let below = usize::from(BYTE_BELOW[(linear * STEPS as f32) as usize].min(254));
+    let (low, high) = (TO_LINEAR[below], TO_LINEAR[below + 1]);
+    below as f32 + (linear - low) / (high - low)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_byte_survives_the_round_trip() {
+        for byte in 0..=255 {
+            assert_eq!(to_byte(to_linear(byte)), byte);
+            let stored = Vec3::splat(f32::from(byte) / 255.0);
+            assert!(encode(decode(stored)).abs_diff_eq(stored, 1e-4));
+        }
+        assert!((to_linear(128) - 0.215_860_5).abs() < 1e-6);
+        assert_eq!([f32::NAN, -1.0, 7.0].map(to_byte), [0, 0, 255]);
+    }
+}

@@ -1,0 +1,139 @@
+//! Images, and looking up their texels.
+//!
+//! Texels are filtered on their stored sRGB values, as in OpenBVE, for which the content is made.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+
+use glam::{Vec2, Vec4};
+use once_cell::race::OnceBox;
+
+use crate::holes::Holes;
+use crate::mips::Mip;
+
+/// An image. What is worked out from its pixels is kept, so do not change them after drawing it.
+pub struct Texture {
+    /// Pixels across.
+    pub width: u32,
+    /// Pixels down.
+    pub height: u32,
+    /// Rows from the top: sRGB with straight alpha, and any colour key applied.
+    pub pixels: Vec<[u8; 4]>,
+    /// What the alpha channel holds.
+    pub alpha: Alpha,
+    /// From level 1. A renderer with its own copy never asks for them.
+    mips: OnceBox<Vec<Mip<'static>>>,
+    holes: OnceBox<Holes>,
+}
+
+/// What a texture's alpha channel holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Alpha {
+    /// Only 255.
+    Opaque,
+    /// Only 0 and 255.
+    CutOut,
+    /// Values in between.
+    Partial,
+}
+
+impl Texture {
+    /// Takes rows of pixels from the top, and works out [`Alpha`].
+    ///
+    /// # Panics
+    /// Unless there are `width * height` pixels.
+    pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
+        assert_eq!(pixels.len() as u64, u64::from(width) * u64::from(height));
+        let (clear, partial) = pixels.iter().fold((false, false), |(clear, partial), &[.., a]| {
+            (clear | (a == 0), partial | (a != 0 && a != 255))
+        });
+        let alpha = match (clear, partial) {
+            (_, true) => Alpha::Partial,
+            (true, false) => Alpha::CutOut,
+            (false, false) => Alpha::Opaque,
+        };
+        Self { width, height, pixels, alpha, mips: OnceBox::new(), holes: OnceBox::new() }
+    }
+
+    /// Like [`new`](Self::new), from stored values that run from 0 to 1.
+    pub fn from_stored(width: u32, height: u32, texels: impl IntoIterator<Item = Vec4>) -> Self {
+        let bytes = |texel: Vec4| (texel * 255.0 + 0.5).to_array().map(|bytes| bytes as u8);
+        Self::new(width, height, texels.into_iter().map(bytes).collect())
+    }
+
+    /// Width and height.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.width as f32, self.height as f32)
+    }
+
+    /// The image itself, as the first of a chain of [halvings](Mip::halved).
+    #[inline]
+    pub fn top(&self) -> Mip<'_> {
+        Mip { width: self.width, height: self.height, pixels: self.pixels.as_slice().into() }
+    }
+
+    /// The bytes that it takes with its mip maps, after it has been halved some times.
+    pub fn bytes(&self, halvings: u32) -> u64 {
+        let (width, height) = (u64::from(self.width), u64::from(self.height));
+        (halvings..=width.max(height).max(1).ilog2())
+            .map(|level| 4 * (width >> level).max(1) * (height >> level).max(1))
+            .sum()
+    }
+
+    /// The texel at `uv`: stored values and straight alpha, from 0 to 1.
+    #[inline]
+    pub fn texel(&self, uv: Vec2, repeat: [bool; 2]) -> Vec4 {
+        self.top().nearest(uv, repeat)
+    }
+
+    /// The same, filtered for a pixel that spans `footprint` texels. The first use above one texel
+    /// makes the mip maps.
+    #[inline]
+    pub fn sample(&self, uv: Vec2, footprint: f32, repeat: [bool; 2]) -> Vec4 {
+        let nearest = ((footprint * core::f32::consts::SQRT_2) as u32).max(1).ilog2() as usize;
+        let smaller = nearest.checked_sub(1).and_then(|index| {
+            let mips = self.mips();
+            mips.get(index).or(mips.last())
+        });
+        match smaller {
+            Some(mip) => mip.bilinear(uv, repeat),
+            None => self.top().bilinear(uv, repeat),
+        }
+    }
+
+    /// Every smaller level, down to one texel. They are made once, and kept.
+    pub fn mips(&self) -> &[Mip<'static>] {
+        self.mips.get_or_init(|| {
+            Box::new(core::iter::successors(self.top().halved(), Mip::halved).collect())
+        })
+    }
+
+    /// Whether any texel under a triangle may be less than solid. It errs toward yes.
+    pub fn has_holes_under(&self, uvs: [Vec2; 3]) -> bool {
+        self.alpha != Alpha::Opaque
+            && self.holes.get_or_init(|| Box::new(Holes::of(&self.top()))).any_under(uvs)
+    }
+}
+
+impl Clone for Texture {
+    fn clone(&self) -> Self {
+        let (mips, holes) = (OnceBox::new(), OnceBox::new());
+        Self { pixels: self.pixels.clone(), mips, holes, ..*self }
+    }
+}
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        core::ptr::eq(self, other) || (self.width, &self.pixels) == (other.width, &other.pixels)
+    }
+}
+
+impl Eq for Texture {}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Texture({} x {}, {:?})", self.width, self.height, self.alpha)
+    }
+}
