@@ -4,13 +4,33 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use glam::Vec3;
+use railod_mesh::{Bounds, Side, Triangle};
 
-use crate::depth::{Side, Views};
-use crate::{Bounds, Triangle};
+use crate::outermost::Outermost;
+
+/// How many points of the surface its core is judged from.
+const SAMPLES: usize = 2048;
+/// Whatever lies this many metres clear of the rest is parked there, and is not the car.
+const PARKING_GAP: f32 = 10.0;
+/// Of two things so far apart, the one at the origin is the car unless the other is this much larger.
+const ORIGIN_ADVANTAGE: usize = 4;
+/// The whole car lies within this share of its core's size, and this many metres more, of the core.
+const SURROUNDINGS: (f32, Vec3) = (0.35, Vec3::new(1.0, 1.5, 2.0));
+
+/// A slice counts as body where it is this share of the thickest, and gaps of this many metres are bridged.
+type Thickness = (f32, f32);
+/// A flat wagon's deck beside its load counts; a coupler does not.
+const ALONG: Thickness = (0.12, 2.5);
+/// Bogies count; a pantograph does not.
+const UP: Thickness = (0.15, 1.5);
+/// A cab counts; its mirrors do not.
+const ACROSS_END: Thickness = (0.25, 2.0);
+const ACROSS_ROOF: Thickness = (0.4, 2.0);
+/// What is lower than this over the body's foot, seen from above, is a step or a shadow.
+const LOWEST_ROOF: f32 = 0.3;
 
 /// The box of the middle four fifths of the surface along each axis.
 pub(crate) fn core<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone) -> Option<Bounds> {
-    const SAMPLES: usize = 2048;
     let step =
         triangles.clone().map(|triangle| f64::from(triangle.area())).sum::<f64>() / SAMPLES as f64;
     let mut points = Vec::with_capacity(SAMPLES);
@@ -21,7 +41,17 @@ pub(crate) fn core<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone) ->
             points.push(triangle.point(points.len()));
         }
     }
-    let last = points.len().checked_sub(1)?;
+    for axis in 0..3 {
+        points.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+        // A car in another unit has no surface between its two flanks either.
+        let gap = PARKING_GAP.max(narrowest(&points));
+        let weight = |group: &&[Vec3]| {
+            let is_at_origin = group.iter().any(|point| point[axis].abs() < gap);
+            group.len() * if is_at_origin { ORIGIN_ADVANTAGE } else { 1 }
+        };
+        points = points.chunk_by(|a, b| b[axis] - a[axis] < gap).max_by_key(weight)?.to_vec();
+    }
+    let last = points.len() - 1;
     let mut core = Bounds::default();
     for axis in 0..3 {
         points.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
@@ -31,50 +61,42 @@ pub(crate) fn core<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone) ->
     Some(core)
 }
 
+fn narrowest(points: &[Vec3]) -> f32 {
+    Bounds::of(points.iter().copied()).map_or(0.0, |bounds| bounds.size().min_element())
+}
+
 /// The space round a core that surely holds the whole car.
 pub(crate) fn surroundings(core: Bounds) -> Bounds {
-    core.grown(core.size() * 0.35 + Vec3::new(1.0, 1.5, 2.0))
+    core.grown(core.size() * SURROUNDINGS.0 + SURROUNDINGS.1)
 }
 
 /// The box in which the car's outline is thick, or `None` if it has no outline.
-pub(crate) fn from_outline(views: &Views) -> Option<Bounds> {
-    let grid = views.grid;
+pub(crate) fn from_outline(views: &Outermost) -> Option<Bounds> {
+    let grid = views.grid();
     let [width, height, length] = grid.counts;
-    let covered =
-        |sides: [Side; 2], cell| sides.iter().any(|&side| views.from(side).at(cell).is_some());
+    let covered = |sides: [Side; 2], cell| sides.iter().any(|&side| views.at(side, cell).is_some());
     let flank = |y, z| covered([Side::Left, Side::Right], [0, y, z]);
     let end = |x, y| covered([Side::Back, Side::Front], [x, y, 0]);
-    let cells = |metres: f32| (metres / grid.cell) as usize;
-
-    let along = thick_run(
-        (0..length).map(|z| (0..height).filter(|&y| flank(y, z)).count()),
-        0.12,
-        cells(2.5),
-    )?;
-    let up = thick_run(
-        (0..height).map(|y| along.clone().filter(|&z| flank(y, z)).count()),
-        0.15,
-        cells(1.5),
-    )?;
-    // A tube with open ends has no outline from the front, but still has a roof.
-    let roofed =
-        |x| along.clone().filter(|&z| views.from(Side::Top).at([x, 0, z]).is_some()).count();
-    let across =
-        thick_run((0..width).map(|x| up.clone().filter(|&y| end(x, y)).count()), 0.25, cells(2.0));
-    let above_ground = |x| {
-        let raised = |z: &usize| {
-            views
-                .from(Side::Top)
-                .at([x, 0, *z])
-                .is_some_and(|hit| hit.height > grid.edge(1, up.start) + 0.3)
-        };
-        along.clone().filter(raised).count()
+    let thick = |counts: &mut dyn Iterator<Item = usize>, (share, gap): Thickness| {
+        thick_run(&counts.collect::<Vec<_>>(), share, (gap / grid.cell) as usize)
     };
-    let across = [across, thick_run((0..width).map(above_ground), 0.4, cells(2.0))]
-        .into_iter()
-        .flatten()
+
+    let along =
+        thick(&mut (0..length).map(|z| (0..height).filter(|&y| flank(y, z)).count()), ALONG)?;
+    let up = thick(&mut (0..height).map(|y| along.clone().filter(|&z| flank(y, z)).count()), UP)?;
+    // A tube with open ends has no outline from the front, but still has a roof.
+    let roofed = |x, lowest: f32| {
+        let roof = along.clone().filter_map(|z| views.at(Side::Top, [x, 0, z]));
+        roof.filter(|hit| hit.height > lowest).count()
+    };
+    let above_ground = grid.edge(1, up.start) + LOWEST_ROOF;
+    let across = [
+        thick(&mut (0..width).map(|x| up.clone().filter(|&y| end(x, y)).count()), ACROSS_END),
+        thick(&mut (0..width).map(|x| roofed(x, above_ground)), ACROSS_ROOF),
+    ];
+    let across = (across.into_iter().flatten())
         .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
-        .or_else(|| thick_run((0..width).map(roofed), 0.4, 0))?;
+        .or_else(|| thick(&mut (0..width).map(|x| roofed(x, f32::MIN)), (ACROSS_ROOF.0, 0.0)))?;
     let corner = |x, y, z| Vec3::new(grid.edge(0, x), grid.edge(1, y), grid.edge(2, z));
     Some(Bounds {
         min: corner(across.start, up.start, along.start),
@@ -83,8 +105,7 @@ pub(crate) fn from_outline(views: &Views) -> Option<Bounds> {
 }
 
 /// The weightiest run of counts that reach `share` of the greatest, bridging gaps up to `gap`.
-fn thick_run(counts: impl Iterator<Item = usize>, share: f32, gap: usize) -> Option<Range<usize>> {
-    let counts: Vec<usize> = counts.collect();
+fn thick_run(counts: &[usize], share: f32, gap: usize) -> Option<Range<usize>> {
     let least = (*counts.iter().max()? as f32 * share).max(1.0);
     let mut runs: Vec<(Range<usize>, usize)> = Vec::new();
     for (index, &count) in counts.iter().enumerate().filter(|(_, count)| **count as f32 >= least) {

@@ -10,14 +10,22 @@ pub enum Class {
     /// Left out from tier 1.
     Interior(Inside),
     /// A coupler or gangway, left out from tier 2.
-    Coupler {
-        /// The folder name that says so.
-        folder: &'static str,
-    },
+    Coupler(Name),
     /// Left out from tier 1 or 2.
     Small(Small),
     /// An outside lamp, which stays with the stand-in.
     Lamp(Outside),
+}
+
+/// The word that decided a part's class, and where it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Name {
+    /// The part is in a folder of this name.
+    Folder(&'static str),
+    /// Its file name has this in it.
+    File(&'static str),
+    /// It is no file, and its own name has this word.
+    Part(&'static str),
 }
 
 /// Why a part belongs to the body.
@@ -46,14 +54,14 @@ pub enum Stays {
 pub enum Inside {
     /// The author says so.
     Listed,
-    /// It is in a folder of this name.
-    Folder(&'static str),
-    /// Its file name has this word in it.
-    FileName(&'static str),
+    /// Its name says so.
+    Named(Name),
     /// It is lit, and not outside.
     Lit,
     /// It lies well within the body.
     Position,
+    /// It stands against a wall, but none of it shows from outside.
+    Enclosed,
 }
 
 /// Why a part is small.
@@ -61,8 +69,8 @@ pub enum Inside {
 pub enum Small {
     /// The author says so.
     Listed,
-    /// It is in a folder of this name.
-    Folder(&'static str),
+    /// Its name says so.
+    Named(Name),
     /// Its box is under a tier's size.
     Size {
         /// The box's longest side.
@@ -77,6 +85,8 @@ pub enum Small {
 /// Why a lamp counts as outside.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outside {
+    /// The author says so.
+    Listed,
     /// This share of its lit area, from 0 to 1, is outside or just behind an end.
     Seen(f32),
     /// It lies wholly beyond the body.
@@ -89,7 +99,7 @@ impl Class {
         match self {
             Self::Body(_) => "body",
             Self::Interior(_) => "interior",
-            Self::Coupler { .. } => "coupler",
+            Self::Coupler(_) => "coupler",
             Self::Small(_) => "small",
             Self::Lamp(_) => "lamp",
         }
@@ -100,7 +110,7 @@ impl Class {
         match *self {
             Self::Small(Small::Size { tier, .. }) => Some(tier),
             Self::Interior(_) | Self::Small(_) => Some(1),
-            Self::Coupler { .. } => Some(2),
+            Self::Coupler(_) => Some(2),
             Self::Body(_) => Some(3),
             Self::Lamp(_) => None,
         }
@@ -119,16 +129,21 @@ impl fmt::Display for Class {
             Self::Body(Stays::Empty) => f.write_str("has no faces"),
             Self::Body(Stays::Unmatched) => f.write_str("neither small nor well inside the body"),
             Self::Interior(Inside::Listed) => f.write_str("listed under Interior"),
-            Self::Interior(Inside::FileName(word)) => write!(f, "has \"{word}\" in its file name"),
             Self::Interior(Inside::Lit) => f.write_str("lit, and inside the shell"),
             Self::Interior(Inside::Position) => {
                 f.write_str("well inside the body, and not seen from outside")
             }
-            Self::Interior(Inside::Folder(folder))
-            | Self::Small(Small::Folder(folder))
-            | Self::Coupler { folder } => {
-                write!(f, "in a folder named \"{folder}\"")
+            Self::Interior(Inside::Enclosed) => {
+                f.write_str("enclosed by the body, and not seen from outside")
             }
+            Self::Interior(Inside::Named(name))
+            | Self::Small(Small::Named(name))
+            | Self::Coupler(name) => match name {
+                Name::Folder(folder) => write!(f, "in a folder named \"{folder}\""),
+                Name::File(word) => write!(f, "has \"{word}\" in its file name"),
+                Name::Part(word) => write!(f, "has \"{word}\" in its name"),
+            },
+            Self::Lamp(Outside::Listed) => f.write_str("listed under Lamp"),
             Self::Small(Small::Listed) => f.write_str("listed under Small"),
             Self::Small(Small::Size { longest, limit, .. }) => {
                 write!(f, "{longest:.2} m long, under {limit} m")

@@ -4,10 +4,12 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use glam::Vec3;
+use railod_mesh::{Bounds, Side};
 
-use crate::depth::{Side, Views};
+use crate::class::Class;
+use crate::outermost::Outermost;
 use crate::shell::{Share, Shell};
-use crate::{Bounds, Class, Part, Sorted};
+use crate::sorting::Sorted;
 
 /// How far inside the interior's parts the box starts.
 const INSET: f32 = 0.3;
@@ -15,13 +17,22 @@ const INSET: f32 = 0.3;
 const CLEARANCE: f32 = 0.08;
 /// A box with a side under this would block no window.
 const LEAST: f32 = 0.3;
+/// The largest part that any preset hides for its size. The box counts on none of those to cover it,
+/// so it still fits after a change of preset.
+const LARGEST_SMALL_PART: f32 = 1.2;
+/// How much narrower on each side, and how much higher off the floor, the box is tried.
+const NARROWINGS: [f32; 5] = [0.0, 0.1, 0.2, 0.35, 0.5];
+const RAISINGS: [f32; 4] = [0.0, 0.25, 0.5, 0.9];
+/// Added to a box's width when it is judged: the side matters most, as that is where the windows are.
+const WIDTH_BONUS: f32 = 2.0;
+/// A box with less room than this behind a wall shows through it from afar.
+const POKING: f32 = 0.02;
+/// Anything further in from an end than this is a partition, seen through a gangway or windscreen.
+const DEEPEST_END: f32 = 2.0;
+/// The share of its length over which a side needs a wall.
+const WALLED: f32 = 0.8;
 
-pub(crate) fn fit(
-    parts: &[Part],
-    sorted: &[Sorted],
-    shell: &Shell,
-    shares: &[Share],
-) -> Option<Bounds> {
+pub(crate) fn fit(sorted: &[Sorted], shell: &Shell, shares: &[Share]) -> Option<Bounds> {
     let body = shell.body;
     let interior = sorted.iter().filter(|part| matches!(part.class, Class::Interior(_)));
     let interior =
@@ -34,26 +45,22 @@ pub(crate) fn fit(
     }
 
     // Only what tier 2 still draws can hide the box.
-    let kept = parts
-        .iter()
-        .zip(sorted)
-        .enumerate()
-        .filter(|(_, (_, sorted))| sorted.hidden_from().is_none_or(|tier| tier > 2));
-    let views = Views::draw(
-        shell.views.grid,
-        kept.flat_map(|(index, (part, _))| part.shape().map(move |face| (index, face))),
-    );
-    let room = Room { views, shares };
+    let is_kept = |part: &Sorted| {
+        let is_large = part.bounds.is_some_and(|at| at.size().max_element() >= LARGEST_SMALL_PART);
+        part.hidden_from().is_none_or(|tier| tier > 2 && is_large)
+    };
+    let kept: Vec<bool> = sorted.iter().map(is_kept).collect();
+    let room = Room { views: &shell.outermost.only(|part| kept[part]), shares };
     wanted.min.y = room.lowest_wall(wanted)?;
 
-    let candidates = [0.0, 0.1, 0.2, 0.35, 0.5].into_iter().flat_map(|narrower| {
-        [0.0, 0.25, 0.5, 0.9].map(|raised| Bounds {
+    let candidates = NARROWINGS.into_iter().flat_map(|narrower| {
+        RAISINGS.map(|raised| Bounds {
             min: wanted.min + Vec3::new(narrower, raised, 0.0),
             max: wanted.max - Vec3::new(narrower, 0.0, 0.0),
         })
     });
-    // The side matters most, because that is where the windows are.
-    let worth = |bounds: &Bounds| bounds.size().z * bounds.size().y * (bounds.size().x + 2.0);
+    let worth =
+        |bounds: &Bounds| bounds.size().z * bounds.size().y * (bounds.size().x + WIDTH_BONUS);
     let roomy = |bounds: &Bounds| bounds.size().min_element() >= LEAST;
     let fitted = candidates
         .filter(roomy)
@@ -64,21 +71,21 @@ pub(crate) fn fit(
 
 /// The space within the kept parts.
 struct Room<'a> {
-    views: Views,
+    views: &'a Outermost,
     shares: &'a [Share],
 }
 
 impl Room<'_> {
     fn span(&self, bounds: Bounds, axis: usize) -> Range<usize> {
-        self.views.grid.span(axis, bounds.min[axis] - CLEARANCE, bounds.max[axis] + CLEARANCE)
+        self.views.grid().span(axis, bounds.min[axis] - CLEARANCE, bounds.max[axis] + CLEARANCE)
     }
 
     /// How far the box stands behind the wall over a cell; negative if it pokes out. An opening has no wall.
     fn behind_wall(&self, bounds: Bounds, side: Side, cell: [usize; 3]) -> Option<f32> {
-        let hit = self.views.from(side).at(cell)?;
+        let hit = self.views.at(side, cell)?;
         let outward = side.outward();
-        let is_near_wall = hit.height > bounds.centre().dot(outward)
-            && self.shares[hit.part as usize].is_structural();
+        let is_near_wall =
+            hit.height > bounds.centre().dot(outward) && self.shares[hit.part].is_structural();
         is_near_wall.then(|| hit.height - bounds.min.dot(outward).max(bounds.max.dot(outward)))
     }
 
@@ -86,35 +93,35 @@ impl Room<'_> {
     fn lowest_wall(&self, bounds: Bounds) -> Option<f32> {
         let along = self.span(bounds, 2);
         let walled = |side: Side, y| {
-            let covered = along.clone().filter(|&z| self.views.from(side).at([0, y, z]).is_some());
-            covered.count() * 5 >= along.len() * 4
+            let covered = along.clone().filter(|&z| self.views.at(side, [0, y, z]).is_some());
+            covered.count() as f32 >= WALLED * along.len() as f32
         };
         let lowest =
             self.span(bounds, 1).find(|&y| walled(Side::Left, y) && walled(Side::Right, y))?;
-        Some(bounds.min.y.max(self.views.grid.edge(1, lowest) + CLEARANCE))
+        Some(bounds.min.y.max(self.views.grid().edge(1, lowest) + CLEARANCE))
     }
 
     /// How high the box may reach in one slice across the car, if the slice has a roof.
     fn ceiling(&self, bounds: Bounds, z: usize) -> Option<f32> {
         let across = self.span(bounds, 0);
-        let roof = || across.clone().filter_map(|x| self.views.from(Side::Top).at([x, 0, z]));
+        let roof = || across.clone().filter_map(|x| self.views.at(Side::Top, [x, 0, z]));
         // One open cell is a crack between panels.
         if roof().count() + 1 < across.len() {
             return None;
         }
         let pokes = |y| {
             [Side::Left, Side::Right].iter().any(|&side| {
-                self.behind_wall(bounds, side, [0, y, z]).is_some_and(|room| room < 0.02)
+                self.behind_wall(bounds, side, [0, y, z]).is_some_and(|room| room < POKING)
             })
         };
-        let wall = self.span(bounds, 1).find(|&y| pokes(y)).map(|y| self.views.grid.edge(1, y));
+        let wall = self.span(bounds, 1).find(|&y| pokes(y)).map(|y| self.views.grid().edge(1, y));
         let lowest = roof().map(|hit| hit.height).chain(wall).reduce(f32::min)?;
         Some(bounds.max.y.min(lowest - CLEARANCE))
     }
 
     /// The box with the largest side that lies within `bounds`, under the roof and between the walls.
     fn under_roof(&self, bounds: Bounds) -> Option<Bounds> {
-        let grid = self.views.grid;
+        let grid = self.views.grid();
         let along = self.span(bounds, 2);
         let ceilings: Vec<f32> =
             along.clone().map(|z| self.ceiling(bounds, z).unwrap_or(f32::MIN)).collect();
@@ -154,10 +161,9 @@ impl Room<'_> {
         let excess = |side| {
             let cells =
                 self.span(bounds, 0).flat_map(|x| self.span(bounds, 1).map(move |y| [x, y, 0]));
-            // Anything much further in is a partition, seen through a gangway or windscreen.
             let rooms = cells
                 .filter_map(|cell| self.behind_wall(bounds, side, cell))
-                .filter(|room| *room > -2.0);
+                .filter(|room| *room > -DEEPEST_END);
             rooms.map(|room| CLEARANCE - room).fold(0.0, f32::max)
         };
         Bounds {

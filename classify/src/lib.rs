@@ -5,20 +5,26 @@
 extern crate alloc;
 
 mod body;
-mod bounds;
 mod class;
+mod clusters;
 mod dark_box;
-mod depth;
+mod doubt;
+mod inspection;
 mod lamps;
-mod light;
+mod lit;
 mod names;
+mod outermost;
 mod part;
+mod rules;
 mod shell;
-mod sort;
+mod sorting;
+mod strays;
 
-pub use bounds::Bounds;
-pub use class::{Class, Inside, Outside, Small, Stays};
-pub use lamps::{Lamp, find_lamps};
-pub use light::{is_mostly_lit, is_saloon_light};
-pub use part::{Finish, Override, Part, State, Triangle};
-pub use sort::{Sorted, Sorting, sort};
+pub use class::{Class, Inside, Name, Outside, Small, Stays};
+pub use doubt::Doubt;
+pub use inspection::{Inspection, find_lamps, sort};
+pub use lamps::Lamp;
+pub use lit::{is_lamp_alone, is_saloon_light};
+pub use part::{Override, Part, State};
+pub use railod_mesh::{self as mesh, Blend, Bounds, Triangle, glam};
+pub use sorting::{Sorted, Sorting};

@@ -1,101 +1,43 @@
 //! What the caller says about a car.
 
 use alloc::string::String;
+use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use glam::{Vec2, Vec3};
+use glam::Affine3A;
+use railod_mesh::{Bounds, Mesh, Triangle};
 
-use crate::Bounds;
-
-/// Corners further out than this are mistakes, and their areas would overflow.
-const FURTHEST: f32 = 1e5;
-
-/// How much a surface hides of what lies behind it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Finish {
-    /// Hides everything.
-    #[default]
-    Solid,
-    /// Solid, with holes cut by its texture.
-    CutOut,
-    /// Partly transparent, by colour or by texture.
-    Glass,
-    /// Light alone: additive, or a glow. It is no part of the car's shape.
-    Glow,
-}
-
-/// A triangle in the car's space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Triangle {
-    /// Clockwise from the front.
-    pub corners: [Vec3; 3],
-    /// Whether the back is drawn too.
-    pub two_sided: bool,
-    /// How much it hides.
-    pub finish: Finish,
-    /// Whether it is emissive, glowing or additive.
-    pub lit: bool,
-}
-
-impl Triangle {
-    /// A solid, unlit, one-sided triangle.
-    pub fn new(corners: [Vec3; 3]) -> Self {
-        Self { corners, two_sided: false, finish: Finish::Solid, lit: false }
-    }
-
-    /// Toward the front, as long as the triangle's area.
-    pub(crate) fn area_vector(&self) -> Vec3 {
-        let [a, b, c] = self.corners;
-        (b - a).cross(c - a) / 2.0
-    }
-
-    pub(crate) fn area(&self) -> f32 {
-        self.area_vector().length()
-    }
-
-    pub(crate) fn bounds(&self) -> Bounds {
-        let [a, b, c] = self.corners;
-        Bounds { min: a.min(b).min(c), max: a.max(b).max(c) }
-    }
-
-    pub(crate) fn is_sound(&self) -> bool {
-        self.corners.iter().all(|corner| corner.abs().cmple(Vec3::splat(FURTHEST)).all())
-    }
-
-    /// One of a series of points that spreads evenly over the triangle, starting at its middle.
-    pub(crate) fn point(&self, index: usize) -> Vec3 {
-        // Roberts' R2 sequence, folded from the square onto the triangle.
-        let at =
-            (Vec2::splat(1.0 / 3.0) + Vec2::new(0.754_877_7, 0.569_840_3) * index as f32).fract();
-        let at = if at.element_sum() > 1.0 { 1.0 - at } else { at };
-        let [a, b, c] = self.corners;
-        a + (b - a) * at.x + (c - a) * at.y
-    }
-
-    /// The share of the area, from 0 to 1, where `test` holds.
-    pub(crate) fn share(&self, test: impl Fn(Vec3) -> bool) -> f32 {
-        let count = ((self.area() / 0.005) as usize).clamp(1, 16);
-        (0..count).filter(|&index| test(self.point(index))).count() as f32 / count as f32
-    }
-}
-
-/// One look of a part.
+/// One look of a part: a mesh, where it stands now.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
-    /// Where the part stands now.
-    pub triangles: Vec<Triangle>,
-    /// How many polygons the triangles came from.
-    pub faces: usize,
-    /// How many of those are lit.
-    pub lit_faces: usize,
+    pub(crate) mesh: Arc<Mesh>,
+    pub(crate) transform: Affine3A,
+    /// One for each of the mesh's faces, in the car's space.
+    pub(crate) triangles: Vec<Triangle>,
 }
 
 impl State {
-    /// A state that counts each triangle as a face.
+    /// From untextured triangles in the car's space. Each counts as a face.
     pub fn new(triangles: Vec<Triangle>) -> Self {
-        let lit_faces = triangles.iter().filter(|triangle| triangle.lit).count();
-        Self { faces: triangles.len(), lit_faces, triangles }
+        let mesh = Arc::new(triangles.iter().copied().collect());
+        Self { mesh, transform: Affine3A::IDENTITY, triangles }
+    }
+
+    /// From a mesh, which `transform` takes to the car's space. Its textures tell glass from paint,
+    /// and give lamps their colours.
+    pub fn placed(mesh: Arc<Mesh>, transform: Affine3A) -> Self {
+        let placed = |triangle: Triangle| Triangle {
+            corners: triangle.corners.map(|corner| transform.transform_point3(corner)),
+            ..triangle
+        };
+        let triangles = mesh.faces().map(|face| placed(face.triangle())).collect();
+        Self { mesh, transform, triangles }
+    }
+
+    /// Its triangles, in the car's space.
+    pub fn triangles(&self) -> &[Triangle] {
+        &self.triangles
     }
 
     pub(crate) fn sound_triangles(&self) -> impl Iterator<Item = &Triangle> + Clone {
@@ -107,9 +49,18 @@ impl State {
     }
 }
 
+impl From<Mesh> for State {
+    /// From a mesh in the car's space.
+    fn from(mesh: Mesh) -> Self {
+        Self::placed(Arc::new(mesh), Affine3A::IDENTITY)
+    }
+}
+
 /// The author's word on a part, which beats the built-in rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Override {
+    /// An outside lamp, which stays with the stand-in.
+    Lamp,
     /// Never hidden by tiers 1 and 2.
     Keep,
     /// Goes with the interior.
@@ -121,7 +72,8 @@ pub enum Override {
 /// A piece of a car that can be left out on its own.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Part {
-    /// Its first mesh file, from the train folder, with either kind of slash.
+    /// Its first mesh file, from the train folder, with either kind of slash. Where a host has no
+    /// files, a name such as `Coupler_Front`, whose words count as folders do.
     pub path: String,
     /// Every look that it can take.
     pub states: Vec<State>,
@@ -129,24 +81,32 @@ pub struct Part {
     pub shown: Option<usize>,
     /// What the author says it is.
     pub listed: Option<Override>,
+    /// Whether it can leave the place where it stands now, as a step that folds out does.
+    pub moves: bool,
 }
 
 impl Part {
     /// A part with one state, which is shown.
     pub fn fixed(path: impl Into<String>, state: State) -> Self {
-        Self { path: path.into(), states: vec![state], shown: Some(0), listed: None }
+        Self { path: path.into(), states: vec![state], shown: Some(0), ..Self::default() }
     }
 
     pub(crate) fn triangles(&self) -> impl Iterator<Item = &Triangle> + Clone {
         self.states.iter().flat_map(State::sound_triangles)
     }
 
-    /// The triangles that give the car its shape now.
-    pub(crate) fn shape(&self) -> impl Iterator<Item = &Triangle> + Clone {
-        let shown = self.shown.and_then(|state| self.states.get(state));
-        shown
-            .into_iter()
-            .flat_map(State::sound_triangles)
-            .filter(|triangle| triangle.finish != Finish::Glow)
+    pub(crate) fn shown_state(&self) -> Option<&State> {
+        self.states.get(self.shown?)
     }
+}
+
+/// The area that `share` picks out, and the whole area.
+pub(crate) fn weigh<'a>(
+    triangles: impl Iterator<Item = &'a Triangle>,
+    share: impl Fn(&Triangle) -> f32,
+) -> (f32, f32) {
+    triangles.fold((0.0, 0.0), |(picked, whole), triangle| {
+        let area = triangle.area();
+        (picked + area * share(triangle), whole + area)
+    })
 }

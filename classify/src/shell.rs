@@ -3,10 +3,13 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use railod_mesh::{Blend, Bounds, Mesh, Side, Survey, Triangle};
 
-use crate::depth::{Grid, Side, Views};
-use crate::{Bounds, Finish, Part, Triangle, body};
+use crate::lit::lies_on_track;
+use crate::outermost::Outermost;
+use crate::part::{Part, State};
+use crate::{body, strays};
 
 /// A surface this close under the outermost one is a decal on it, and counts as outside.
 const SKIN: f32 = 0.02;
@@ -14,6 +17,18 @@ const SKIN: f32 = 0.02;
 const LAMP_RECESS: f32 = 0.3;
 /// How far behind a side window a display may sit.
 const SIGN_RECESS: f32 = 0.08;
+/// A point this far past the car's middle, and this far under its roof, is inside it.
+const INDOORS: f32 = 0.1;
+/// A point this far from an end, and walled in, is seen through a gangway and is not that end.
+const PAST_THE_END: f32 = 1.0;
+/// The cosine within which a face is turned far enough to a side to be seen from it.
+const TURNED_TO: f32 = 0.2;
+/// The same for facing it squarely. Emissive handrails run close behind windows, but are not flat.
+const SQUARE_ON: f32 = 0.85;
+/// A triangle is tested at one point for each of this many square metres, up to the second figure.
+const SAMPLING: (f32, usize) = (0.005, 16);
+/// Glass that stands this far clear of the body is a beam of light, not a window or a visor.
+const CLEAR_OF_BODY: f32 = 0.1;
 
 /// How much of the shell a part forms, in square metres.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,50 +38,81 @@ pub(crate) struct Share {
 }
 
 impl Share {
-    /// Whether hiding the part would open the car. No lamp is as large as the second figure.
+    /// A part that forms this much of the unlit shell would leave a hole in the car.
+    pub(crate) const LEAST_UNLIT: f32 = 1.0;
+    /// So would one that forms this much, lit or not, unless it is a strip of light.
+    pub(crate) const LEAST_TOTAL: f32 = 4.0;
+
     pub(crate) fn is_structural(self) -> bool {
-        self.unlit >= 1.0 || self.total >= 4.0
+        self.unlit >= Self::LEAST_UNLIT || self.total >= Self::LEAST_TOTAL
     }
 }
 
 /// The outermost surfaces of a car, and the box of its body.
 pub(crate) struct Shell {
-    pub(crate) views: Views,
+    pub(crate) outermost: Outermost,
     pub(crate) body: Bounds,
+    /// Each stray vertex, after its part.
+    pub(crate) strays: Vec<(usize, Vec3)>,
 }
 
 impl Shell {
-    pub(crate) fn of(parts: &[Part]) -> Self {
-        let triangles = parts.iter().flat_map(Part::shape);
-        let core = body::core(triangles.clone()).unwrap_or_default();
-        let grid = Grid::over(body::surroundings(core), triangles.clone());
-        let numbered = parts
-            .iter()
-            .enumerate()
-            .flat_map(|(index, part)| part.shape().map(move |face| (index, face)));
-        let views = Views::draw(grid, numbered);
+    /// `gear` is surveyed too, as further parts, but is not shell.
+    pub(crate) fn of(parts: &[Part], gear: &[State]) -> Self {
+        let (mut mesh, mut triangles) = (Mesh::default(), Vec::new());
+        let states = parts.iter().map(Part::shown_state).chain(gear.iter().map(Some));
+        for (state, part) in states.zip(0..).filter_map(|(state, part)| Some((state?, part))) {
+            mesh.append(&state.mesh, state.transform, Vec2::ZERO);
+            triangles.extend(state.triangles.iter().map(|&triangle| (triangle, part)));
+        }
+        let is_shape = |&(triangle, part): &(Triangle, u32)| {
+            (part as usize) < parts.len()
+                && triangle.is_sound()
+                && triangle.blend != Blend::Additive
+        };
+        let strays = pull_in_strays(&mut mesh, &mut triangles, is_shape);
+
+        // Lit glass may be a window or a beam, and only the body can tell which.
+        let is_solid = |(triangle, _): &(Triangle, u32)| {
+            !(triangle.lit && triangle.blend == Blend::Glass) && !lies_on_track(triangle)
+        };
+        let has_solid = triangles.iter().any(|entry| is_shape(entry) && is_solid(entry));
+        let is_outline =
+            |entry: &(Triangle, u32)| is_shape(entry) && (is_solid(entry) || !has_solid);
+        let outline = triangles.iter().filter(|entry| is_outline(entry)).map(|entry| &entry.0);
+        let core = body::core(outline.clone()).unwrap_or_default();
+        let whole = outline.map(Triangle::bounds).reduce(Bounds::union).unwrap_or_default();
+
+        let region = body::surroundings(core);
+        // From the car's own corner, a plain box is measured exactly.
+        let anchor = whole.min.clamp(region.min, region.max);
+        let outermost =
+            Outermost::new(Survey::of_parts(mesh, triangles, region, anchor), is_outline);
         // Whole cells overshoot a little; the triangles' own box trims that.
-        let whole = triangles.map(Triangle::bounds).reduce(Bounds::union).unwrap_or_default();
-        let body = body::from_outline(&views)
-            .and_then(|outline| outline.intersection(whole))
-            .unwrap_or(core);
-        Self { views, body }
+        let body = body::from_outline(&outermost).and_then(|outline| outline.intersection(whole));
+        let body = body.unwrap_or(core);
+
+        let near = body.grown(Vec3::splat(CLEAR_OF_BODY));
+        let is_spill = |(triangle, _): &(Triangle, u32)| {
+            let is_beam = triangle.blend == Blend::Glass && !near.contains(triangle.point(0));
+            has_solid && (is_beam || lies_on_track(triangle))
+        };
+        let outermost = outermost.counting(|entry| is_shape(entry) && !is_spill(entry));
+        Self { outermost, body, strays }
     }
 
     /// Each part's share of the shell.
     pub(crate) fn shares(&self, parts: usize) -> Vec<Share> {
-        let mut shares = vec![Share::default(); parts];
-        let area = self.views.grid.cell * self.views.grid.cell;
+        let (survey, mut shares) = (self.outermost.survey(), vec![Share::default(); parts]);
+        let area = survey.grid.cell * survey.grid.cell;
         for side in Side::ALL {
-            for (_, hit) in self
-                .views
-                .from(side)
-                .hits()
-                .filter(|&(point, _)| !self.is_through_opening(side, point))
-            {
-                let share = &mut shares[hit.part as usize];
-                share.total += area;
-                share.unlit += if hit.lit { 0.0 } else { area };
+            for cell in survey.cells(side) {
+                let Some(hit) = self.outermost.hit(side, cell) else { continue };
+                if !self.is_through_opening(side, survey.point(side, cell, hit)) {
+                    let share = &mut shares[survey.part(hit)];
+                    share.total += area;
+                    share.unlit += if survey.triangle(hit).lit { 0.0 } else { area };
+                }
             }
         }
         shares
@@ -74,47 +120,54 @@ impl Shell {
 
     /// Whether a point could be seen from this side only through an unglazed window or an open gangway.
     fn is_through_opening(&self, side: Side, point: Vec3) -> bool {
-        let outward = side.outward();
-        let past_middle = (self.body.centre() - point).dot(outward);
+        let past_middle = (self.body.centre() - point).dot(side.outward());
         let under = |side: Side, depth: f32| {
-            self.views
-                .from(side)
-                .lowest_round(point)
-                .is_some_and(|hit| hit.height - point.dot(side.outward()) > depth)
+            let over = self.outermost.lowest_round(side, point);
+            over.is_some_and(|over| over.height - point.dot(side.outward()) > depth)
         };
         match side {
             Side::Top => false,
-            Side::Left | Side::Right => past_middle > 0.1 && under(Side::Top, 0.1),
+            Side::Left | Side::Right => past_middle > INDOORS && under(Side::Top, INDOORS),
             Side::Back | Side::Front => {
-                let from_end = past_middle + self.body.size().z / 2.0;
-                from_end > 1.0
-                    && under(Side::Top, 0.0)
-                    && under(Side::Left, 0.0)
-                    && under(Side::Right, 0.0)
+                past_middle + self.body.size().z / 2.0 > PAST_THE_END
+                    && [Side::Top, Side::Left, Side::Right].into_iter().all(|side| under(side, 0.0))
             }
         }
     }
 
     /// Whether a point lies no deeper under one side than `allowed` says for the surface over it.
-    fn is_near_surface(&self, side: Side, point: Vec3, allowed: impl Fn(Finish) -> f32) -> bool {
-        let over = self.views.from(side).lowest_round(point);
-        over.is_none_or(|hit| hit.height - point.dot(side.outward()) <= allowed(hit.finish))
+    fn is_near_surface(&self, side: Side, point: Vec3, allowed: impl Fn(Blend) -> f32) -> bool {
+        let over = self.outermost.lowest_round(side, point);
+        over.is_none_or(|over| over.height - point.dot(side.outward()) <= allowed(over.blend))
             && !self.is_through_opening(side, point)
     }
 
     /// The share of a triangle that is outermost from some side.
     pub(crate) fn seen_share(&self, triangle: &Triangle) -> f32 {
-        let sides = facing(triangle, 0.2);
-        triangle
-            .share(|point| sides.clone().any(|side| self.is_near_surface(side, point, |_| SKIN)))
+        self.share_within(triangle, |_| SKIN)
+    }
+
+    /// The same, with what lies within `depth` behind a clear surface: a panel under a sheet of decals.
+    pub(crate) fn skin_share(&self, triangle: &Triangle, depth: f32) -> f32 {
+        self.share_within(
+            triangle,
+            |over| if over == Blend::Opaque { SKIN } else { depth.max(SKIN) },
+        )
+    }
+
+    fn share_within(&self, triangle: &Triangle, allowed: impl Fn(Blend) -> f32) -> f32 {
+        let sides = facing(triangle, TURNED_TO);
+        share(triangle, |point| {
+            sides.clone().any(|side| self.is_near_surface(side, point, &allowed))
+        })
     }
 
     /// The share of a lit triangle that is outside, just behind an end, or against a side window.
     pub(crate) fn lamp_share(&self, triangle: &Triangle) -> f32 {
-        let ends = facing(triangle, -0.2).filter(|side| side.is_end());
-        let sides = facing(triangle, 0.2).filter(|side| !side.is_end());
-        let recess = |finish| if finish == Finish::Solid { SKIN } else { SIGN_RECESS };
-        triangle.share(|point| {
+        let ends = facing(triangle, -TURNED_TO).filter(|side| side.is_end());
+        let sides = facing(triangle, TURNED_TO).filter(|side| !side.is_end());
+        let recess = |over| if over == Blend::Opaque { SKIN } else { SIGN_RECESS };
+        share(triangle, |point| {
             ends.clone().any(|side| self.is_near_surface(side, point, |_| LAMP_RECESS))
                 || sides.clone().any(|side| self.is_near_surface(side, point, recess))
         })
@@ -122,13 +175,40 @@ impl Shell {
 
     /// The share of a lit triangle that shines out of one side, bare or through a lens.
     pub(crate) fn shining_share(&self, triangle: &Triangle, side: Side) -> f32 {
-        // Emissive handrails run close behind windows too, but are not flat toward an end.
-        let is_square_on =
-            triangle.area_vector().normalize_or_zero().dot(side.outward()).abs() > 0.85;
+        let is_square_on = triangle.normal().dot(side.outward()).abs() > SQUARE_ON;
         let lens = if side.is_end() && is_square_on { LAMP_RECESS } else { SKIN };
-        let recess = |finish| if finish == Finish::Solid { SKIN } else { lens };
-        triangle.share(|point| self.is_near_surface(side, point, recess))
+        let recess = |over| if over == Blend::Opaque { SKIN } else { lens };
+        share(triangle, |point| self.is_near_surface(side, point, recess))
     }
+}
+
+/// Moves each stray vertex back to the edge of the rest, which is near where its author meant it.
+fn pull_in_strays(
+    mesh: &mut Mesh,
+    triangles: &mut [(Triangle, u32)],
+    is_shape: impl Fn(&(Triangle, u32)) -> bool,
+) -> Vec<(usize, Vec3)> {
+    let shape = triangles.iter().filter(|entry| is_shape(entry));
+    let limits = strays::limits(shape.flat_map(|(triangle, _)| triangle.corners));
+    let mut strays = Vec::new();
+    for (entry, indices) in triangles.iter_mut().zip(&mesh.triangles).filter(|(e, _)| is_shape(e)) {
+        for (corner, &index) in entry.0.corners.iter_mut().zip(indices) {
+            if !limits.contains(*corner) {
+                if strays.iter().all(|(_, known)| known != corner) {
+                    strays.push((entry.1 as usize, *corner));
+                }
+                *corner = corner.clamp(limits.min, limits.max);
+                mesh.vertices[index as usize].position = *corner;
+            }
+        }
+    }
+    strays
+}
+
+/// The share of a triangle's area, from 0 to 1, where `test` holds.
+pub(crate) fn share(triangle: &Triangle, test: impl Fn(Vec3) -> bool) -> f32 {
+    let count = ((triangle.area() / SAMPLING.0) as usize).clamp(1, SAMPLING.1);
+    (0..count).filter(|&index| test(triangle.point(index))).count() as f32 / count as f32
 }
 
 /// The sides that a triangle turns a drawn face to, by a cosine of at least `least`.
@@ -136,7 +216,7 @@ pub(crate) fn facing(
     triangle: &Triangle,
     least: f32,
 ) -> impl Iterator<Item = Side> + Clone + use<> {
-    let (normal, two_sided) = (triangle.area_vector().normalize_or_zero(), triangle.two_sided);
+    let (normal, two_sided) = (triangle.normal(), triangle.two_sided);
     Side::ALL.into_iter().filter(move |side| {
         let cosine = normal.dot(side.outward());
         cosine >= least || (two_sided && -cosine >= least)

@@ -87,7 +87,7 @@ pub(crate) enum Body {
 }
 
 /// The settings in a `lod.cfg`. The default is a train that has none.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LodCfg {
     pub(crate) sections: BTreeMap<SectionName, (Span, Body)>,
     /// The `[Parts]` section.

@@ -12,6 +12,8 @@ pub const MAX_PATTERNS: usize = 4096;
 /// One of the lists in `[Parts]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Override {
+    /// An outside lamp, which stays with the stand-in. This key is railod's own.
+    Lamp,
     /// Never hidden by tiers 1 and 2.
     Keep,
     /// Part of the interior.
@@ -22,11 +24,12 @@ pub enum Override {
 
 impl Override {
     /// The lists, in order of precedence.
-    pub const ALL: [Self; 3] = [Self::Keep, Self::Interior, Self::Small];
+    pub const ALL: [Self; 4] = [Self::Lamp, Self::Keep, Self::Interior, Self::Small];
 
     /// The list's key.
     pub const fn key(self) -> &'static str {
         match self {
+            Self::Lamp => "Lamp",
             Self::Keep => "Keep",
             Self::Interior => "Interior",
             Self::Small => "Small",
@@ -111,6 +114,8 @@ impl Pattern {
 /// The `[Parts]` section: an author's corrections to how parts are sorted.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Parts {
+    /// `Lamp`.
+    pub lamp: Vec<Pattern>,
     /// `Keep`.
     pub keep: Vec<Pattern>,
     /// `Interior`.
@@ -123,6 +128,7 @@ impl Parts {
     /// One list.
     pub fn list(&self, list: Override) -> &[Pattern] {
         match list {
+            Override::Lamp => &self.lamp,
             Override::Keep => &self.keep,
             Override::Interior => &self.interior,
             Override::Small => &self.small,
@@ -153,7 +159,7 @@ impl Parts {
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.keep.len() + self.interior.len() + self.small.len()
+        Override::ALL.into_iter().map(|list| self.list(list).len()).sum()
     }
 
     pub(crate) fn read_list(&mut self, list: Override, value: Token, report: &mut Report) {
@@ -172,6 +178,7 @@ impl Parts {
                     return report.warn(item.span(), message);
                 }
                 Ok(pattern) => match list {
+                    Override::Lamp => &mut self.lamp,
                     Override::Keep => &mut self.keep,
                     Override::Interior => &mut self.interior,
                     Override::Small => &mut self.small,
