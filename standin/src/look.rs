@@ -1,48 +1,71 @@
-//! What is recorded of a car at each pixel.
+//! What is recorded of a car at each point.
 
 use core::ops::{Add, AddAssign, Mul};
 
 use glam::{Vec3, Vec3A};
+use railod_mesh::{Face, TimeOfDay, VertexColor, srgb};
 
-use crate::raster::render_only;
-use crate::{Camera, Fragment, Frame, Material, Scene};
+/// The light on a car's side on a fair day, where 1 is full white.
+const DAYLIGHT: f32 = 0.6;
+/// A glow fainter than this, in linear light, cannot be seen.
+const FAINTEST_GLOW: f32 = 0.002;
 
-/// Linear colours, or a weighted sum of them.
+/// Stored sRGB values, or a weighted sum of them: that is how a simulator blends and filters.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Look {
-    /// By day.
-    pub(crate) color: Vec3A,
-    /// In the dark.
-    pub(crate) glow: Vec3A,
-    /// The shading normal, scaled by how much the light's direction matters there.
-    pub(crate) normal: Vec3A,
+    /// In daylight.
+    pub(crate) day: Vec3A,
+    /// The light that it gives off by day.
+    pub(crate) day_glow: Vec3A,
+    /// The light that it gives off at night.
+    pub(crate) night_glow: Vec3A,
 }
 
 impl Look {
-    /// Draws the wanted materials of a car, under a light that depends on the normal.
-    pub(crate) fn render(
-        scene: &Scene<'_>,
-        camera: &Camera,
-        wanted: fn(&Material<'_>) -> bool,
-        light: impl Fn(Vec3) -> Vec3,
-    ) -> Frame<Self> {
-        let shade = |fragment: &Fragment<'_>| {
-            let color = fragment.lit_by(light(fragment.normal));
-            let glow = fragment.texel * fragment.material.emissive.min(Vec3::ONE);
-            let normal = fragment.normal * (brightness((color - glow).into()) + 0.01);
-            // Clamping also rids a broken material of NaN.
-            let sound = |value: Vec3, least: f32| {
-                Vec3A::from(value).max(Vec3A::splat(least)).min(Vec3A::splat(4.0))
-            };
-            Self { color: sound(color, 0.0), glow: sound(glow, 0.0), normal: sound(normal, -4.0) }
-        };
-        render_only(scene, camera, wanted, shade)
+    /// A point of a face, and its texel's alpha there.
+    pub(crate) fn at(face: &Face<'_>, weights: Vec3) -> (Self, f32) {
+        let texel = face.texel(weights, TimeOfDay::Day);
+        let day = face.fragment(weights, texel, TimeOfDay::Day);
+        let stored = |linear: Vec3| Vec3A::from(srgb::encode(linear));
+        let mut look = Self { day: stored(day.lit_by(Vec3::splat(DAYLIGHT))), ..Self::default() };
+        if day.emissive != Vec3::ZERO || face.material.unlit {
+            look.day_glow = stored(day.lit_by(Vec3::ZERO));
+            look.night_glow = look.day_glow;
+        }
+        if face.material.night.is_some() {
+            let night =
+                face.fragment(weights, face.texel(weights, TimeOfDay::Night), TimeOfDay::Night);
+            look.night_glow = stored(night.lit_by(Vec3::ZERO));
+        }
+        (look, texel.w)
+    }
+
+    /// Unlit paint of a linear grey.
+    pub(crate) fn grey(level: f32) -> Self {
+        Self { day: srgb::encode(Vec3::splat(level * DAYLIGHT)).into(), ..Self::default() }
+    }
+
+    /// The same at night, and by day with its stored values scaled.
+    pub(crate) fn dimmed_by_day(self, share: f32) -> Self {
+        Self { night_glow: self.night_glow, ..self * share }
+    }
+
+    /// The colours that give a white material this look.
+    pub(crate) fn vertex_color(self) -> VertexColor {
+        let [day, day_glow, night_glow] =
+            [self.day, self.day_glow, self.night_glow].map(|stored| srgb::decode(stored.into()));
+        let is_lit = brightness(night_glow) > FAINTEST_GLOW;
+        let emissive = if is_lit { night_glow } else { Vec3::ZERO };
+        let by_day =
+            if is_lit { (brightness(day_glow) / brightness(emissive)).min(1.0) } else { 1.0 };
+        let color = ((day - emissive * by_day) / DAYLIGHT).clamp(Vec3::ZERO, Vec3::ONE);
+        VertexColor { color, emissive, by_day }
     }
 }
 
 /// The luminance of a linear colour.
-pub(crate) fn brightness(color: Vec3A) -> f32 {
-    color.dot(Vec3A::new(0.2126, 0.7152, 0.0722))
+pub(crate) fn brightness(color: Vec3) -> f32 {
+    color.dot(Vec3::new(0.2126, 0.7152, 0.0722))
 }
 
 impl Add for Look {
@@ -51,9 +74,9 @@ impl Add for Look {
     #[inline]
     fn add(self, other: Self) -> Self {
         Self {
-            color: self.color + other.color,
-            glow: self.glow + other.glow,
-            normal: self.normal + other.normal,
+            day: self.day + other.day,
+            day_glow: self.day_glow + other.day_glow,
+            night_glow: self.night_glow + other.night_glow,
         }
     }
 }
@@ -70,7 +93,7 @@ impl Mul<f32> for Look {
 
     #[inline]
     fn mul(self, by: f32) -> Self {
-        Self { color: self.color * by, glow: self.glow * by, normal: self.normal * by }
+        Self { day: self.day * by, day_glow: self.day_glow * by, night_glow: self.night_glow * by }
     }
 }
 

@@ -3,13 +3,16 @@
 use alloc::vec::Vec;
 
 use glam::{Vec2, Vec3};
-
-use crate::{Lamp, Vertex};
+use railod_mesh::{Bounds, LampPoint, Vertex};
 
 /// How far a lamp is left standing proud.
 const PROUD: f32 = 0.02;
 /// A lamp deeper than this under a flank belongs to the far side, or the inside.
 const DEEPEST_IN_FLANK: f32 = 0.35;
+/// A lamp this near a flank is on it.
+const ON_FLANK: f32 = 0.15;
+/// The cosine within which a lamp shines out of a side.
+const FACING: f32 = 0.5;
 
 /// Indices of points, clockwise from the front.
 pub(crate) type Quad = [usize; 4];
@@ -74,15 +77,8 @@ impl Quads {
     }
 
     /// Pushes faces in until they lie behind the lamps, by up to `deepest` at the ends.
-    pub(crate) fn uncover(&mut self, quads: &[Quad], lamps: &[Lamp], deepest: f32) {
-        let Some((min, max)) = self
-            .points
-            .iter()
-            .map(|&point| (point, point))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        else {
-            return;
-        };
+    pub(crate) fn uncover(&mut self, quads: &[Quad], lamps: &[LampPoint], deepest: f32) {
+        let Some(Bounds { min, max }) = Bounds::of(self.points.iter().copied()) else { return };
         let flank = DEEPEST_IN_FLANK.min((max.x - min.x) / 4.0);
         let end = deepest.min((max.z - min.z) / 4.0);
         for (outward, deepest) in
@@ -90,9 +86,9 @@ impl Quads {
         {
             // Every depth is taken before anything moves, so that pushes do not add up.
             let mut pushes = alloc::vec![0.0_f32; self.points.len()];
-            for lamp in lamps.iter().filter(|lamp| lamp.facing.dot(outward) > 0.5) {
+            for lamp in lamps.iter().filter(|lamp| lamp.facing.dot(outward) > FACING) {
                 // A lamp on a flank faces along the car too, but is not seen through the end.
-                let on_flank = (lamp.position.x - min.x).min(max.x - lamp.position.x) < 0.15;
+                let on_flank = (lamp.position.x - min.x).min(max.x - lamp.position.x) < ON_FLANK;
                 let deepest = if on_flank { deepest.min(DEEPEST_IN_FLANK) } else { deepest };
                 for &quad in quads {
                     let depths = halves(self.corners(quad))

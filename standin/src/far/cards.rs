@@ -6,11 +6,12 @@ use core::cmp::Reverse;
 use core::ops::Range;
 
 use glam::Vec3;
+use railod_mesh::Side;
 
 use super::hull::Hull;
 use super::layout::{Layout, Role};
 use crate::gear::gear;
-use crate::relief::{Relief, Side};
+use crate::relief::Relief;
 use crate::series::quantile;
 
 const MOST_GEAR: usize = 6;
@@ -21,8 +22,8 @@ pub(super) const FITTING_TRIANGLES: usize = MOST_FITTINGS * 4;
 const LEAST_FITTING: f32 = 0.04;
 
 /// Boxes in the running gear with four cards to each stretch of it.
-pub(super) fn add_gear(layout: &mut Layout, relief: &Relief, floor: usize) {
-    for gear in gear(relief, floor, 0..relief.counts[2], MOST_GEAR)
+pub(super) fn add_gear(layout: &mut Layout, relief: &Relief<'_>, floor: usize) {
+    for gear in gear(relief, floor, 0..relief.grid.counts[2], MOST_GEAR)
         .into_iter()
         .filter(|gear| gear.mean_depth > 0.05)
     {
@@ -35,38 +36,39 @@ pub(super) fn add_gear(layout: &mut Layout, relief: &Relief, floor: usize) {
 }
 
 /// Cells outside the hull and above the floor.
-struct Fitting {
+struct RoofGear {
     slices: Range<usize>,
     /// Each cell's row and slice, and the least and greatest x there.
     cells: Vec<(usize, usize, (f32, f32))>,
 }
 
 /// Gives pantographs, chimneys and the like a card along the car, and one across it if they are wide.
-pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief, floor: usize, hull: &Hull) {
-    let mut fittings: Vec<Fitting> = Vec::new();
+pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief<'_>, floor: usize, hull: &Hull) {
+    let mut fittings: Vec<RoofGear> = Vec::new();
     let edge_on = edge_on(relief);
-    for z in 0..relief.counts[2] {
-        let heights = hull.heights(relief.middle(2, z));
+    for z in 0..relief.grid.counts[2] {
+        let heights = hull.heights(relief.grid.middle(2, z));
         let is_outside = |y: &usize| {
             heights.is_none_or(|(low, high)| {
-                !(low - 0.08..high + 0.08).contains(&relief.middle(1, *y))
+                !(low - 0.08..high + 0.08).contains(&relief.grid.middle(1, *y))
             })
         };
-        for cell in (floor..relief.counts[1])
+        for cell in (floor..relief.grid.counts[1])
             .filter(is_outside)
             .filter_map(|y| Some((y, z, relief.flanks(y, z).or(edge_on.get(&(y, z)).copied())?)))
         {
             match fittings.last_mut() {
-                Some(fitting) if z <= fitting.slices.end + relief.cells(0.6) => {
+                Some(fitting) if z <= fitting.slices.end + relief.grid.cells(0.6) => {
                     fitting.slices.end = z + 1;
                     fitting.cells.push(cell);
                 }
-                _ => fittings.push(Fitting { slices: z..z + 1, cells: Vec::from([cell]) }),
+                _ => fittings.push(RoofGear { slices: z..z + 1, cells: Vec::from([cell]) }),
             }
         }
     }
-    fittings
-        .retain(|fitting| fitting.cells.len() as f32 * relief.cell * relief.cell >= LEAST_FITTING);
+    fittings.retain(|fitting| {
+        fitting.cells.len() as f32 * relief.grid.cell * relief.grid.cell >= LEAST_FITTING
+    });
     fittings.sort_by_key(|fitting| Reverse(fitting.cells.len()));
     for fitting in fittings.iter().take(MOST_FITTINGS) {
         add_fitting(layout, relief, fitting);
@@ -75,18 +77,18 @@ pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief, floor: usize, h
 
 /// By row and slice, the least and greatest x of what stands on the car and shows from above or from
 /// an end. Pantographs are often flat ribbons, which the flanks see edge on.
-fn edge_on(relief: &Relief) -> BTreeMap<(usize, usize), (f32, f32)> {
-    let [across, rows, slices] = relief.counts;
+fn edge_on(relief: &Relief<'_>) -> BTreeMap<(usize, usize), (f32, f32)> {
+    let [across, rows, slices] = relief.grid.counts;
     let upper = relief.body[1].start.midpoint(relief.body[1].end)..rows;
-    let end = relief.cells(1.0);
+    let end = relief.grid.cells(1.0);
     let clear_of_ends = relief.body[2].start + end..relief.body[2].end.saturating_sub(end);
     let mut spans = BTreeMap::new();
     for x in 0..across {
         let top = (0..slices).map(|z| (Side::Top, [x, 0, z]));
         let ends =
             upper.clone().flat_map(|y| [Side::Back, Side::Front].map(|end| (end, [x, y, 0])));
-        for hit in top.chain(ends).filter_map(|(side, cell)| relief.hit(side, cell)) {
-            let (place, x) = ((hit.point - relief.min) / relief.cell, hit.point.x);
+        for point in top.chain(ends).filter_map(|(side, cell)| relief.point(side, cell)) {
+            let (place, x) = ((point - relief.grid.origin) / relief.grid.cell, point.x);
             if upper.contains(&(place.y as usize)) && clear_of_ends.contains(&(place.z as usize)) {
                 let span = spans.entry((place.y as usize, place.z as usize)).or_insert((x, x));
                 *span = (span.0.min(x), span.1.max(x));
@@ -98,22 +100,23 @@ fn edge_on(relief: &Relief) -> BTreeMap<(usize, usize), (f32, f32)> {
 
 fn add_fitting(
     layout: &mut Layout,
-    relief: &Relief,
-    Fitting { slices, cells }: &Fitting,
+    relief: &Relief<'_>,
+    RoofGear { slices, cells }: &RoofGear,
 ) -> Option<()> {
     let rows = cells.iter().map(|cell| cell.0);
-    let (low, high) = (relief.edge(1, rows.clone().min()?) - 0.12, relief.edge(1, rows.max()? + 1));
-    let (back, front) = (relief.edge(2, slices.start), relief.edge(2, slices.end));
+    let (low, high) =
+        (relief.grid.edge(1, rows.clone().min()?) - 0.12, relief.grid.edge(1, rows.max()? + 1));
+    let (back, front) = (relief.grid.edge(2, slices.start), relief.grid.edge(2, slices.end));
     let x = quantile(cells.iter().map(|(.., (left, right))| left.midpoint(*right)), 0.5)?;
     let along =
         [(high, back), (high, front), (low, front), (low, back)].map(|(y, z)| Vec3::new(x, y, z));
     let along = layout.quads.add(along);
-    layout.add_card(along, Role::Fitting, 1.0);
+    layout.add_card(along, Role::RoofGear, 1.0);
 
     let left = cells.iter().map(|cell| cell.2.0).reduce(f32::min)?;
     let right = cells.iter().map(|cell| cell.2.1).reduce(f32::max)?;
     // A pantograph's head is both its highest and its widest part.
-    let head = relief.middle(2, cells.iter().max_by_key(|cell| cell.0)?.1);
+    let head = relief.grid.middle(2, cells.iter().max_by_key(|cell| cell.0)?.1);
     // An arm that the card along the car cannot show is left to this one, which leans with it.
     let is_edge_on =
         2 * cells.iter().filter(|&&(y, z, _)| relief.flanks(y, z).is_none()).count() > cells.len();
@@ -123,6 +126,6 @@ fn add_fitting(
         let across =
             [(right, high, head), (left, high, head), (left, low, foot), (right, low, foot)];
         let across = layout.quads.add(across.map(Vec3::from));
-        layout.add_card(across, Role::Fitting, 1.0);
+        layout.add_card(across, Role::RoofGear, 1.0);
     })
 }

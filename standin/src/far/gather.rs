@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 use core::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Mat3A, Vec3};
+use railod_mesh::{Blend, Camera, Fragment, Lens, Mesh, RenderOptions, render_with, srgb};
 
 use super::layout::Role;
-use crate::look::Look;
+use crate::look::brightness;
 use crate::relief::Relief;
-use crate::{Blend, Camera, Lens, Scene};
 
 /// Rings of views: the elevation in degrees, how many, and how often a train is seen from there.
 const RINGS: [(f32, usize, f32); 5] =
@@ -33,9 +33,47 @@ pub(super) struct Texel {
     pub(super) seen: Seen,
 }
 
+/// The mean of what the car shows at a point. Colours are linear.
+#[derive(Clone, Copy)]
+pub(super) struct Sight {
+    /// By day.
+    pub(super) color: Vec3,
+    /// In the dark.
+    pub(super) glow: Vec3,
+    /// The shading normal, scaled by how much the light's direction matters there.
+    pub(super) normal: Vec3,
+}
+
+/// Three vectors that blend alike.
+#[derive(Clone, Copy)]
+struct Sample(Mat3A);
+
+impl Default for Sample {
+    fn default() -> Self {
+        Self(Mat3A::ZERO)
+    }
+}
+
+impl core::ops::Add for Sample {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl core::ops::Mul<f32> for Sample {
+    type Output = Self;
+
+    fn mul(self, by: f32) -> Self {
+        Self(self.0 * by)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Seen {
-    sum: Look,
+    /// Its columns are a [`Sight`]'s fields, with the colours as stored values.
+    sum: Sample,
     weight: f32,
     /// Views that found the car here, less those that found the sky.
     solidity: f32,
@@ -43,8 +81,10 @@ pub(super) struct Seen {
 
 impl Seen {
     /// The mean look of the car here. The sky has no part in it, so a window shows the saloon alone.
-    pub(super) fn look(&self) -> Option<Look> {
-        (self.weight > 1e-7).then(|| self.sum * self.weight.recip())
+    pub(super) fn look(&self) -> Option<Sight> {
+        let Sample(mean) = self.sum * self.weight.recip();
+        let [color, glow] = [mean.x_axis, mean.y_axis].map(|stored| srgb::decode(stored.into()));
+        (self.weight > 1e-7).then_some(Sight { color, glow, normal: mean.z_axis.into() })
     }
 
     pub(super) fn is_solid(&self) -> bool {
@@ -72,7 +112,7 @@ impl EvenLight {
     }
 }
 
-pub(super) fn gather(scene: &Scene<'_>, relief: &Relief, light: &EvenLight, texels: &mut [Texel]) {
+pub(super) fn gather(mesh: &Mesh, relief: &Relief<'_>, light: &EvenLight, texels: &mut [Texel]) {
     let views: Vec<(Vec3, f32)> = (RINGS.into_iter())
         .flat_map(|(elevation, count, weight)| {
             (0..count).map(move |step| {
@@ -81,16 +121,26 @@ pub(super) fn gather(scene: &Scene<'_>, relief: &Relief, light: &EvenLight, texe
         })
         .collect();
     for (toward, often) in views {
-        let lens = Lens::Orthographic(relief.cell.recip());
-        let camera = Camera::new(relief.min.midpoint(relief.max), -toward, lens, [2048; 2])
-            .cropped(relief.min, relief.max, 1);
+        let lens = Lens::Orthographic(relief.grid.cell.recip());
+        let camera =
+            Camera::new(relief.space.centre(), -toward, lens, [2048; 2]).cropped(relief.space, 1);
         // A glow that is not additive is often a tint that darkens the windows from afar.
-        let frame = Look::render(
-            scene,
-            &camera,
-            |material| material.blend != Blend::Additive,
-            |normal| light.on(normal),
-        );
+        let options = RenderOptions {
+            blend: |material| Some(material.blend()).filter(|blend| *blend != Blend::Additive),
+            ..RenderOptions::default()
+        };
+        let frame = render_with(mesh, &camera, options, |fragment: &Fragment<'_>| {
+            let (color, glow) =
+                (fragment.lit_by(light.on(fragment.normal)), fragment.lit_by(Vec3::ZERO));
+            let normal = fragment.normal * (brightness(color - glow) + 0.01).clamp(0.0, 4.0);
+            let normal = if normal.is_finite() { normal } else { Vec3::ZERO };
+            Sample(Mat3A::from_cols(
+                srgb::encode(color).into(),
+                srgb::encode(glow).into(),
+                normal.into(),
+            ))
+        });
+        let project = camera.projector();
         for texel in texels.iter_mut() {
             let cosine = texel.normal.dot(toward);
             // A card's back is mostly seen through other things.
@@ -98,24 +148,24 @@ pub(super) fn gather(scene: &Scene<'_>, relief: &Relief, light: &EvenLight, texe
             if facing <= 0.02 {
                 continue;
             }
-            let at = camera.project(texel.position);
-            let Some(pixel) = camera.pixel(at) else { continue };
+            let at = project(texel.position);
+            let Some(pixel) = camera.pixel(at.truncate()) else { continue };
             let (behind, coverage, seen) =
                 (frame.depth[pixel] - at.z, frame.coverage[pixel], &mut texel.seen);
             let weight = often * facing * facing;
             let is_hidden = behind < -HIDING;
             let is_beyond = texel.role.is_card() && behind > CARD_DEPTH;
             let trust = weight * if is_hidden || is_beyond { 0.02 } else { 1.0 };
-            seen.sum += frame.values[pixel] * trust;
+            seen.sum = seen.sum + frame.values[pixel] * trust;
             seen.weight += coverage * trust;
             seen.solidity += match texel.role {
                 // Thin bars move between views and would be outvoted, so only the views square on count.
-                Role::Fitting
+                Role::RoofGear
                     if is_square_on(texel.normal, toward) && behind.abs() < FITTING_DEPTH =>
                 {
                     coverage
                 }
-                Role::Fitting => 0.0,
+                Role::RoofGear => 0.0,
                 _ => trust * coverage - weight * (1.0 - coverage),
             };
         }

@@ -8,8 +8,9 @@ use alloc::vec::Vec;
 use core::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Vec2, Vec3};
+use railod_mesh::Side;
 
-use crate::relief::{Relief, Side};
+use crate::relief::Relief;
 use crate::series::{Series, cuts, filled};
 
 /// Directions are chosen among this many, which start straight down and pass the right flank first.
@@ -44,22 +45,22 @@ fn polygon(chosen: &[usize], reach: impl Fn(usize) -> f32) -> Vec<Vec2> {
 
 /// How far one slice of the body reaches in every direction.
 fn section(
-    relief: &Relief,
+    relief: &Relief<'_>,
     directions: &[Vec2],
     floor: usize,
     roof: f32,
     z: usize,
 ) -> Option<Reaches> {
-    let (bottom, half) = (relief.edge(1, floor), relief.cell / 2.0);
-    let (left, right) =
-        (relief.edge(0, relief.body[0].start) - half, relief.edge(0, relief.body[0].end) + half);
-    let rows = (floor..relief.counts[1]).take_while(|&y| relief.middle(1, y) < roof);
-    let flanks = rows.filter_map(|y| Some((relief.flanks(y, z)?, relief.middle(1, y))));
+    let (bottom, half) = (relief.grid.edge(1, floor), relief.grid.cell / 2.0);
+    let (left, right) = (
+        relief.grid.edge(0, relief.body[0].start) - half,
+        relief.grid.edge(0, relief.body[0].end) + half,
+    );
+    let rows = (floor..relief.grid.counts[1]).take_while(|&y| relief.grid.middle(1, y) < roof);
+    let flanks = rows.filter_map(|y| Some((relief.flanks(y, z)?, relief.grid.middle(1, y))));
     let flanks = flanks.flat_map(|((left, right), y)| [Vec2::new(left, y), Vec2::new(right, y)]);
-    let top = relief.body[0].clone().filter_map(|x| relief.hit(Side::Top, [x, 0, z]));
-    let top = top
-        .map(|hit| hit.point.truncate())
-        .filter(|point| (bottom..=roof + half).contains(&point.y));
+    let top = relief.body[0].clone().filter_map(|x| relief.point(Side::Top, [x, 0, z]));
+    let top = top.map(Vec3::truncate).filter(|point| (bottom..=roof + half).contains(&point.y));
 
     let mut points: Vec<Vec2> =
         flanks.chain(top).map(|point| point.with_x(point.x.clamp(left, right))).collect();
@@ -108,7 +109,7 @@ fn choose_directions(sections: &[Reaches]) -> Vec<usize> {
 
 impl Hull {
     /// Fits the body above the row `floor` with at most `triangles`.
-    pub(super) fn fit(relief: &Relief, floor: usize, triangles: usize) -> Option<Self> {
+    pub(super) fn fit(relief: &Relief<'_>, floor: usize, triangles: usize) -> Option<Self> {
         let directions: Vec<Vec2> = (0..DIRECTIONS).map(direction).collect();
         let slices = relief.body[2].clone().zip(relief.roof()?);
         let sections: Vec<_> =
@@ -122,21 +123,23 @@ impl Hull {
         let chosen = choose_directions(&sections);
         let along =
             |&side: &usize| sections.iter().map(|section| section[side]).collect::<Vec<_>>();
-        let reaches: Vec<Series> =
-            chosen.iter().map(|side| Series::despiked(&along(side), relief.cells(0.16))).collect();
+        let reaches: Vec<Series> = chosen
+            .iter()
+            .map(|side| Series::despiked(&along(side), relief.grid.cells(0.16)))
+            .collect();
         let error = |from, to| {
             reaches.iter().map(|reach| reach.chord_error(from, to)).sum::<f64>()
-                * f64::from(relief.cell)
+                * f64::from(relief.grid.cell)
         };
         let most = (triangles - 2 * (chosen.len() - 2)) / (2 * chosen.len());
         let stations = cuts(sections.len(), most, RING_PRICE, error);
 
         let ring = |station: usize| {
-            let z = relief.edge(2, relief.body[2].start + first + station);
+            let z = relief.grid.edge(2, relief.body[2].start + first + station);
             let corners = polygon(&chosen, |side| reaches[side].at(station));
             corners
                 .into_iter()
-                .map(|corner| corner.extend(z).max(relief.min).min(relief.max))
+                .map(|corner| corner.extend(z).max(relief.space.min).min(relief.space.max))
                 .collect()
         };
         Some(Self { rings: stations.into_iter().map(ring).collect() })

@@ -13,7 +13,7 @@ use crate::quads::{Quad, Quads, turned};
 pub(super) enum Role {
     Hull,
     Gear,
-    Fitting,
+    RoofGear,
 }
 
 impl Role {

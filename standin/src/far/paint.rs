@@ -5,14 +5,13 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use glam::{Vec2, Vec3, Vec3A, Vec4};
+use glam::{Vec2, Vec3, Vec4};
+use railod_mesh::{Cell, Material, Mesh, Scan, Texture, Vertex, pack, srgb};
 
-use super::gather::{EvenLight, Seen, Texel};
+use super::gather::{EvenLight, Seen, Sight, Texel};
 use super::layout::{Layout, Role};
-use crate::look::{Look, brightness};
+use crate::look::brightness;
 use crate::quads::{halves, triangles};
-use crate::raster::Scan;
-use crate::{Blend, Cell, Material, Scene, Texture, Vertex, pack};
 
 /// The sheet that every chart shares. Lit windows take a second one, below it.
 const SHEET: [usize; 2] = [1024, 256];
@@ -27,17 +26,17 @@ struct Face {
 }
 
 /// The far model's faces, placed on the sheet.
-pub(super) struct Canvas {
+pub(super) struct Painter {
     faces: Vec<Face>,
     cells: Vec<Cell>,
 }
 
 /// Whether a texel owes enough to emission that it should shine in the dark.
-fn is_lit(look: &Look) -> bool {
+fn is_lit(look: &Sight) -> bool {
     brightness(look.glow) > (0.2 * brightness(look.color)).max(0.012)
 }
 
-impl Canvas {
+impl Painter {
     pub(super) fn new(layout: &Layout) -> Option<Self> {
         let extents: Vec<Vec2> = layout.charts.iter().map(|chart| chart.extent()).collect();
         let cells = pack(&extents, SHEET, BORDER, MOST_TEXELS_A_METRE)?;
@@ -90,7 +89,7 @@ impl Canvas {
 
     /// Gives each corner the mean normal of the real surface near it, so that the sun falls on both alike.
     fn fit_normals(&mut self, texels: &[Texel]) {
-        let mut sums = vec![[Vec3A::ZERO; 4]; self.faces.len()];
+        let mut sums = vec![[Vec3::ZERO; 4]; self.faces.len()];
         for texel in texels.iter().filter(|texel| !texel.role.is_card() || texel.seen.is_solid()) {
             let Some(look) = texel.seen.look() else { continue };
             let (face, weights) = texel.face;
@@ -100,9 +99,10 @@ impl Canvas {
                 .for_each(|(sum, weight)| *sum += look.normal * weight * weight);
         }
         for (face, sums) in self.faces.iter_mut().zip(sums) {
-            face.corners.iter_mut().zip(sums).for_each(|(corner, sum)| {
-                corner.normal = Vec3::from(sum).normalize_or(corner.normal)
-            });
+            face.corners
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(corner, sum)| corner.normal = sum.normalize_or(corner.normal));
         }
     }
 
@@ -161,7 +161,7 @@ impl Canvas {
         texels: &[Texel],
         light: &EvenLight,
         most_triangles: usize,
-    ) -> Option<Scene<'static>> {
+    ) -> Mesh {
         self.fit_normals(texels);
         let mut shows: Vec<bool> = self.faces.iter().map(|face| !face.role.is_card()).collect();
         texels
@@ -176,7 +176,7 @@ impl Canvas {
         let looks = || texels.iter().map(|texel| (texel, texel.seen.look()));
         let mut colors = self.sheet(looks().filter_map(|(texel, look)| {
             let is_solid = !texel.role.is_card() || texel.seen.is_solid();
-            let color = look.map(|look| Vec3::from(look.color) / light.on(self.normal_at(texel)));
+            let color = look.map(|look| look.color / light.on(self.normal_at(texel)));
             // The holes of a card are painted even where nothing was seen.
             Some((
                 texel.index,
@@ -185,19 +185,20 @@ impl Canvas {
         }));
         let lit = looks()
             .filter_map(|(_, look)| look.filter(is_lit))
-            .fold(Look::default(), |sum, look| sum + look);
-        let emissive = Vec3::splat((brightness(lit.glow) / brightness(lit.color)).min(1.0));
+            .fold((Vec3::ZERO, Vec3::ZERO), |sum, look| (sum.0 + look.glow, sum.1 + look.color));
+        let emissive = Vec3::splat((brightness(lit.0) / brightness(lit.1)).min(1.0));
         if !panes.is_empty() {
             colors.extend(self.sheet(looks().filter_map(|(texel, look)| {
-                let color = Vec3::from(look?.color)
-                    / (light.on(self.normal_at(texel)) + emissive).min(Vec3::ONE);
+                let color =
+                    look?.color / (light.on(self.normal_at(texel)) + emissive).min(Vec3::ONE);
                 Some((texel.index, color.extend(is_lit(&look?).into())))
             })));
         }
 
         let size = Vec2::new(SHEET[0] as f32, (colors.len() / SHEET[0]) as f32);
-        let texture = Some(Arc::new(Texture::from_linear(SHEET[0], colors)?.with_mips()));
-        let material = Material { texture, blend: Blend::CutOut, ..Material::plain(Vec4::ONE) };
+        let stored = colors.into_iter().map(|color| srgb::encode(color.truncate()).extend(color.w));
+        let day = Some(Arc::new(Texture::from_stored(size.x as u32, size.y as u32, stored)));
+        let material = Material { day, ..Material::default() };
         let placed = |face: &Face| {
             triangles(face.corners.map(|corner| Vertex { uv: corner.uv / size, ..corner }))
         };
@@ -212,13 +213,13 @@ impl Canvas {
                 ..corner
             }))
         };
-        let mut scene = Scene::default();
-        scene.add(material.clone(), shown().filter(|face| !face.role.is_card()).flat_map(placed));
-        scene.add(
+        let mut mesh = Mesh::default();
+        mesh.add(material.clone(), shown().filter(|face| !face.role.is_card()).flat_map(placed));
+        mesh.add(
             Material { two_sided: true, ..material.clone() },
             shown().filter(|face| face.role.is_card()).flat_map(placed),
         );
-        scene.add(Material { emissive, ..material }, panes.iter().flat_map(pane));
-        Some(scene)
+        mesh.add(Material { emissive, ..material }, panes.iter().flat_map(pane));
+        mesh
     }
 }

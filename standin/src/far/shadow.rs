@@ -1,43 +1,33 @@
 //! The dark, half-clear sheet that authors lay on the ground under a car.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use railod_mesh::{Blend, Bounds, Camera, Lens, Material, Mesh, Triangle, render};
 
-use crate::look::Look;
 use crate::quads::Quads;
-use crate::{Blend, Camera, Car, Lens, Material, Scene, Triangle};
 
 /// A shadow lies no higher over the rails than this.
 const HIGHEST: f32 = 0.25;
 
-/// Splits a car into the rest and its shadow, which is level glass near the rails.
-pub(super) fn split<'a>(scene: &Scene<'a>) -> [Scene<'a>; 2] {
-    let is_shadow = |triangle: &Triangle| {
-        scene
-            .materials
-            .get(triangle.material)
-            .is_some_and(|material| material.blend == Blend::Glass)
-            && triangle.corners.iter().all(|corner| corner.position.y < HIGHEST)
-            && triangle.area_vector().normalize_or_zero().y.abs() > 0.99
-    };
-    let (shadow, rest) = scene.triangles.iter().partition(|triangle| is_shadow(triangle));
-    [rest, shadow].map(|triangles| Scene { triangles, materials: scene.materials.clone() })
+/// A shadow is level glass near the rails.
+pub(super) fn is_shadow(triangle: &Triangle) -> bool {
+    triangle.blend == Blend::Glass
+        && triangle.bounds().max.y < HIGHEST
+        && triangle.normal().y.abs() > 0.99
 }
 
 /// Adds one even rectangle with the same middle, spread and darkness as `shadow`.
-pub(super) fn add(model: &mut Scene<'_>, shadow: &Scene<'_>, car: &Car<'_>) -> Option<()> {
+pub(super) fn add(model: &mut Mesh, shadow: &Mesh, car: Bounds) -> Option<()> {
     const SIZE: [usize; 2] = [32, 192];
     let (min, max) = (car.min - 1.0, car.max + 1.0);
     let scale = (Vec2::from_array(SIZE.map(|side| side as f32)) / (max - min).xz()).min_element();
     let middle = min.midpoint(max).with_y(0.0);
-    let frame = Look::render(
+    let frame = render(
         shadow,
         &Camera::new(middle, Vec3::NEG_Y, Lens::Orthographic(scale), SIZE),
-        |_| true,
-        |_| Vec3::ONE,
+        |fragment| fragment.lit_by(Vec3::ONE),
     );
 
-    let (mut mass, mut color, mut sum, mut squares) =
-        (0.0, Look::default(), Vec3::ZERO, Vec3::ZERO);
+    let (mut mass, mut color, mut sum, mut squares) = (0.0, Vec3::ZERO, Vec3::ZERO, Vec3::ZERO);
     for (pixel, &coverage) in
         frame.coverage.iter().enumerate().filter(|(_, coverage)| **coverage > 0.0)
     {
@@ -60,7 +50,7 @@ pub(super) fn add(model: &mut Scene<'_>, shadow: &Scene<'_>, car: &Car<'_>) -> O
             (middle + centre + half).min(max),
             centre.y,
         );
-        let color = Vec3::from(color.color / mass).min(Vec3::ONE);
+        let color = (color / mass).max(Vec3::ZERO).min(Vec3::ONE);
         model.add(Material::plain(color.extend(alpha.min(0.95))), quads.flat(sheet));
     })
 }

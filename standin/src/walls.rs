@@ -1,0 +1,119 @@
+//! Where a car's four walls stand at each height, and how they look there.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use glam::{Vec3, Vec3A};
+use railod_mesh::{Bounds, Side};
+
+use crate::look::{Look, mean};
+use crate::relief::Relief;
+use crate::series::quantile;
+
+/// The order of [`walls`](crate::quads::walls).
+const WALLS: [Side; 4] = [Side::Left, Side::Front, Side::Right, Side::Back];
+/// The linear grey of a window with nothing behind it.
+pub(crate) const DARK: f32 = 0.015;
+/// The share of its stored colour that anything keeps behind a window by day.
+const BEHIND_WINDOW: f32 = 0.35;
+/// Windows can take most of a row, so a flank is looked for among this share of the outermost hits.
+const OUTERMOST: f32 = 0.15;
+/// Anything this far behind a flank, or an end with its nose, is seen through a window.
+const WINDOW_DEPTH: [f32; 2] = [0.4, 2.5];
+/// Ledges and roofs lie deep too, but have no ceiling this far over them.
+const HEADROOM: f32 = 0.3;
+/// A lit saloon shows through a windscreen, down the length of a cab, only from dead ahead. Anything
+/// this far behind the glass keeps this share of its glow.
+const THROUGH_CAB: (f32, f32) = (0.6, 0.15);
+/// A level view passes clean through two windows, where any other meets the saloon this often.
+const SALOON_BEHIND_WINDOWS: f32 = 0.6;
+
+/// A level slice of the body, one cell thick. Both arrays follow [`WALLS`].
+#[derive(Clone)]
+pub(crate) struct Row {
+    /// Where each wall stands on its axis.
+    pub(crate) reach: [f32; 4],
+    pub(crate) looks: [Look; 4],
+}
+
+/// What a wall shows over one cell.
+#[derive(Clone, Copy)]
+struct Patch {
+    look: Look,
+    /// The share of it through which the far side's sky shows.
+    open: f32,
+    /// The glow of the saloon in it, multiplied by its share; and that share.
+    saloon: (Vec3A, f32),
+}
+
+/// The rows at these heights. `None` where the body has a gap.
+pub(crate) fn rows(body: Bounds, relief: &Relief<'_>, heights: Range<usize>) -> Vec<Option<Row>> {
+    let seen: Vec<_> = heights.map(|y| patches(body, relief, y)).collect();
+    let flanks = seen.iter().flatten().flat_map(|(_, walls)| walls.iter().step_by(2).flatten());
+    let (glow, share) = flanks.fold((Vec3A::ZERO, 0.0), |(glow, share), patch| {
+        (glow + patch.saloon.0, share + patch.saloon.1)
+    });
+    let saloon = glow / share.max(1.0) * SALOON_BEHIND_WINDOWS;
+    let row = |(reach, walls): ([f32; 4], [Vec<Patch>; 4])| {
+        let looks = [0, 1, 2, 3].map(|wall| {
+            let behind = if WALLS[wall].is_end() { Vec3A::ZERO } else { saloon };
+            let filled = |patch: &Patch| {
+                (
+                    Look { night_glow: patch.look.night_glow + behind * patch.open, ..patch.look },
+                    1.0,
+                )
+            };
+            mean(walls[wall].iter().map(filled)).unwrap_or(Look::grey(DARK))
+        });
+        Row { reach, looks }
+    };
+    seen.into_iter().map(|seen| seen.map(row)).collect()
+}
+
+fn patches(body: Bounds, relief: &Relief<'_>, y: usize) -> Option<([f32; 4], [Vec<Patch>; 4])> {
+    let flanks = || relief.body[2].clone().filter_map(|z| Some((z, relief.flanks(y, z)?)));
+    let left = quantile(flanks().map(|(_, (left, _))| left), OUTERMOST)?;
+    let left = left.clamp(body.min.x, body.max.x);
+    let right = quantile(flanks().map(|(_, (_, right))| right), 1.0 - OUTERMOST)?;
+    let right = right.clamp(left, body.max.x);
+    let along = flanks().next()?.0..flanks().next_back()?.0 + 1;
+    let [back, front] =
+        [along.start, along.end].map(|z| relief.grid.edge(2, z).clamp(body.min.z, body.max.z));
+    let reach = [left, front, right, back];
+    let patches = [0, 1, 2, 3].map(|wall| {
+        let patch = |cell| patch(relief, WALLS[wall], cell, reach[wall]);
+        match WALLS[wall].is_end() {
+            true => relief.grid.span(0, left, right).map(|x| patch([x, y, 0])).collect(),
+            false => along.clone().map(|z| patch([0, y, z])).collect(),
+        }
+    });
+    Some((reach, patches))
+}
+
+/// Glass, a hole, or anything deep behind the wall, is a window.
+fn patch(relief: &Relief<'_>, side: Side, cell: [usize; 3], wall: f32) -> Patch {
+    let mut patch = Patch { look: Look::default(), open: 1.0, saloon: (Vec3A::ZERO, 0.0) };
+    let (mut is_window, mut glass_at) = (false, None);
+    for layer in relief.layers(side, cell) {
+        let depth = (Vec3::splat(wall) - layer.point).dot(side.outward());
+        let is_roofed = || {
+            let roof = relief.point(Side::Top, relief.grid.cell_of(layer.point));
+            roof.is_some_and(|roof| roof.y > layer.point.y + HEADROOM)
+        };
+        let is_deep = depth > WINDOW_DEPTH[usize::from(side.is_end())] && is_roofed();
+        let is_past_cab = is_deep || glass_at.is_some_and(|glass| depth - glass > THROUGH_CAB.0);
+        let mut look = layer.look * layer.share;
+        if side.is_end() && is_past_cab {
+            look.night_glow *= THROUGH_CAB.1;
+        } else if is_deep {
+            patch.saloon = (patch.saloon.0 + look.night_glow, patch.saloon.1 + layer.share);
+        }
+        glass_at = glass_at.or(layer.is_glass.then_some(depth));
+        is_window |= is_deep || layer.is_glass;
+        (patch.look, patch.open) = (patch.look + look, patch.open - layer.share);
+    }
+    if is_window || patch.open > 0.0 {
+        patch.look = patch.look.dimmed_by_day(BEHIND_WINDOW) + Look::grey(DARK);
+    }
+    patch
+}
