@@ -12,6 +12,13 @@ pub struct LightState {
     pub(crate) fade: u16,
 }
 
+impl LightState {
+    /// Whether the light was among those last chosen.
+    pub fn is_chosen(&self) -> bool {
+        self.status.has_place()
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Status {
     /// Off or out of view. It will appear at once.

@@ -21,6 +21,8 @@ pub enum LightError {
     Flux,
     /// A colour channel is negative or not finite.
     Color,
+    /// The colour temperature is outside [`KELVIN_RANGE`](crate::KELVIN_RANGE).
+    Kelvin,
     /// The emitter's length, size or disc radius is negative, or over 1,000 km.
     Size,
     /// An angle of the cone is outside 0 to pi, or the outer one is zero.
@@ -40,6 +42,7 @@ impl fmt::Display for LightError {
             Self::InnerRadius => "the inner radius must be zero or more, and below the radius",
             Self::Flux => "the watts or lumens must be a finite number, zero or more",
             Self::Color => "the colour's channels must be finite numbers, zero or more",
+            Self::Kelvin => "the colour temperature must be from 1000 to 12000 K",
             Self::Size => "the length, size or disc radius must be from zero to 1,000 km",
             Self::Angle => {
                 "cone angles are half-angles from 0 to 180 degrees, and the outer must be above zero"

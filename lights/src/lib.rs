@@ -17,6 +17,7 @@ mod photometry;
 mod prepared;
 mod select;
 mod shape;
+mod spec;
 mod volume;
 
 pub use budget::Budget;
@@ -29,6 +30,7 @@ pub use flare::{
     BUILT_IN_FLARES, FlareShape, FlareSource, FlareSprite, PlacedSprite, built_in_flare,
 };
 pub use frustum::Frustum;
+pub use glam;
 pub use light::Light;
 pub use photometry::{
     FALLOFF_POWER, MAX_FLUX, SUN_FLUX, Source, candela_from_lumens, candela_from_lux, falloff,
@@ -37,3 +39,4 @@ pub use photometry::{
 pub use prepared::PreparedLight;
 pub use select::{FADE_TIME, Selector};
 pub use shape::{Cone, LightKind, Shape};
+pub use spec::{Caution, LightSpec, Power, Tone};

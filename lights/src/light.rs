@@ -25,10 +25,10 @@ pub struct Light {
 
 impl Light {
     /// A white light that shines up, with the default cone and no inner radius.
-    pub fn new(shape: Shape, position: Vec3, radius: f32, flux: f32) -> Self {
+    pub fn new(shape: Shape, position: impl Into<Vec3>, radius: f32, flux: f32) -> Self {
         Self {
             shape,
-            position,
+            position: position.into(),
             orientation: Quat::IDENTITY,
             radius,
             inner_radius: 0.0,

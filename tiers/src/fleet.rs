@@ -33,11 +33,11 @@ impl FleetBlock {
 
     /// Advances all the clocks. Returns a bit for each car that needs a decision.
     #[inline]
-    fn advance(&mut self, offsets: &[Vec3; LANES], zoom: Zoom, dt: f32) -> u32 {
+    fn advance(&mut self, offsets: &[impl Copy + Into<Vec3>; LANES], zoom: Zoom, dt: f32) -> u32 {
         self.clocks.advance(dt);
-        let x = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].x));
-        let y = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].y));
-        let z = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].z));
+        let x = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].into().x));
+        let y = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].into().y));
+        let z = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].into().z));
         let squared = (x * x + y * y + z * z) * f32x8::splat(zoom.factor() * zoom.factor());
         let resting = squared.simd_ge(self.inner) & squared.simd_lt(self.outer);
         !resting.to_bitmask() & 0xff
@@ -195,7 +195,13 @@ impl<S: AsRef<[FleetBlock]> + AsMut<[FleetBlock]>> Fleet<S> {
     /// Moves every car on by `dt` real seconds. `offsets` run from the camera to each car's centre.
     ///
     /// Panics unless there is one offset for each car, and `ladders` holds each car's ladder.
-    pub fn update(&mut self, ladders: &[Ladder], offsets: &[Vec3], view: FleetView, dt: f32) {
+    pub fn update(
+        &mut self,
+        ladders: &[Ladder],
+        offsets: &[impl Copy + Into<Vec3>],
+        view: FleetView,
+        dt: f32,
+    ) {
         assert_eq!(offsets.len(), self.len, "one offset for each car");
         let dt = time_step(dt);
         let blocks = self.storage.as_mut();
@@ -219,7 +225,7 @@ impl<S: AsRef<[FleetBlock]> + AsMut<[FleetBlock]>> Fleet<S> {
         }
         if !rest.is_empty() {
             let mut padded = [Vec3::ZERO; LANES];
-            padded[..rest.len()].copy_from_slice(rest);
+            padded.iter_mut().zip(rest).for_each(|(padded, &offset)| *padded = offset.into());
             let block = &mut blocks[whole.len()];
             let lanes = block.advance(&padded, view.zoom, dt) & ((1 << rest.len()) - 1);
             decide(block, whole.len() * LANES, lanes);

@@ -14,10 +14,27 @@ pub struct Frame {
     /// Whether to run the car's animations in this frame.
     pub animate: bool,
     /// Seconds to advance them by: all the time since they last ran. Zero unless `animate`.
+    /// Take it in steps of a frame: a formula that adds to its own result goes wrong on one long step.
     pub elapsed: f32,
 }
 
 impl Frame {
+    /// The frame of a car that is not there. It covers no pixel.
+    pub const ABSENT: Self = Self { fade: 0.0, animate: false, ..Self::settled(0) };
+
+    /// A car that stays at a level, and animates in every frame.
+    pub const fn settled(level: usize) -> Self {
+        Self {
+            level,
+            fading_from: None,
+            fade: 1.0,
+            changed_from: None,
+            first_sight: false,
+            animate: true,
+            elapsed: 0.0,
+        }
+    }
+
     /// The levels to draw: one, or two during a fade. Their dithers share out every pixel.
     #[inline]
     pub fn draws(&self) -> impl Iterator<Item = (usize, Dither)> + use<> {
@@ -38,6 +55,13 @@ pub struct Dither {
 impl Dither {
     /// Every pixel.
     pub const SOLID: Self = Self { from: 0.0, to: 1.0 };
+
+    /// The same, on a share of its own pixels.
+    #[inline]
+    #[must_use]
+    pub fn thinned(self, coverage: f32) -> Self {
+        Self { from: self.from * coverage, to: self.to * coverage }
+    }
 
     /// Whether a pixel with this threshold is drawn.
     pub fn covers(self, threshold: f32) -> bool {

@@ -2,7 +2,7 @@ use heapless::Vec;
 
 use crate::clocks::Rate;
 use crate::preset::{BALANCED, scale_distance, usable_scale};
-use crate::{Content, CustomLevel, HYSTERESIS, LevelKind, Preset, Rung, Settings, Switches};
+use crate::{Content, CustomLevel, DWELL, HYSTERESIS, LevelKind, Preset, Rung, Settings, Switches};
 
 /// The most levels in one [`Ladder`], full detail included.
 pub const MAX_LEVELS: usize = 16;
@@ -41,9 +41,16 @@ impl Ladder {
     ///
     /// A distance that is not positive and finite gives full detail alone.
     pub fn two_level(switch: f32) -> Self {
+        Self::of_models([switch])
+    }
+
+    /// Full detail, then a host's own models, each from its distance and whatever the preset.
+    ///
+    /// A distance that is not finite, or not beyond the one before, is left out.
+    pub fn of_models(distances: impl IntoIterator<Item = f32>) -> Self {
         let mut ladder = Self::always_full();
-        if switch > 0.0 && switch.is_finite() {
-            ladder.append(Rung { source: Some(0), ..Rung::built_in(LevelKind::Model, switch) });
+        for (source, start) in distances.into_iter().enumerate() {
+            ladder.append(Rung { source: Some(source), ..Rung::built_in(LevelKind::Model, start) });
         }
         ladder
     }
@@ -59,13 +66,30 @@ impl Ladder {
         switches: Switches,
         levels: impl IntoIterator<Item = CustomLevel>,
     ) -> Self {
-        let Some(settings) = preset.settings().map(|settings| settings.scaled(test_scale)) else {
+        Self::with_settings(preset.settings(), test_scale, switches, levels)
+    }
+
+    /// Like [`new`](Self::new), with a host's own figures. `None` is level of detail off.
+    ///
+    /// A tier that does not start beyond the one before is left out.
+    pub fn with_settings(
+        settings: Option<Settings>,
+        test_scale: f32,
+        switches: Switches,
+        levels: impl IntoIterator<Item = CustomLevel>,
+    ) -> Self {
+        let Some(settings) = settings.map(|settings| settings.scaled(test_scale)) else {
             return Self::always_full();
         };
+        let [tier1, tier2, stand_in] =
+            [settings.tier1, settings.tier2, settings.stand_in].map(|start| {
+                if start < nearest_start(&settings) { nearest_start(&settings) } else { start }
+            });
         let mut ladder = Self {
-            full_detail: settings.full_detail,
-            fade_time: settings.fade_time,
-            tier_starts: [settings.tier1, settings.tier2, settings.stand_in],
+            full_detail: settings.full_detail.max(0.0),
+            // A fade must end before the next change may begin.
+            fade_time: settings.fade_time.max(0.0).min(DWELL),
+            tier_starts: [tier1, tier2, stand_in],
             ..Self::always_full()
         };
 
@@ -76,12 +100,10 @@ impl Ladder {
                 insert_by_start(&mut replacements, rung);
             }
         }
-        let stand_in = Rung::built_in(LevelKind::StandIn, settings.stand_in);
+        let stand_in = Rung::built_in(LevelKind::StandIn, stand_in);
         let first = *replacements.first().unwrap_or(&stand_in);
 
-        for (kind, start) in
-            [(LevelKind::Tier1, settings.tier1), (LevelKind::Tier2, settings.tier2)]
-        {
+        for (kind, start) in [(LevelKind::Tier1, tier1), (LevelKind::Tier2, tier2)] {
             if switches.engine_tiers && start < first.start {
                 ladder.append(Rung::built_in(kind, start));
             }
@@ -159,10 +181,15 @@ impl Ladder {
 
     fn append(&mut self, rung: Rung) {
         // An extreme test scale can round two starts together.
-        if self.rungs.last().is_none_or(|last| rung.start > last.start) {
+        if rung.start.is_finite() && self.rungs.last().is_none_or(|last| rung.start > last.start) {
             self.truncated |= self.rungs.push(rung).is_err();
         }
     }
+}
+
+/// Any nearer, and the full-detail distance would cut into a level's hysteresis band.
+fn nearest_start(settings: &Settings) -> f32 {
+    scale_distance(settings.full_detail, 1.0 / HYSTERESIS)
 }
 
 fn custom_rung(
@@ -175,8 +202,7 @@ fn custom_rung(
     let follows_preset = switches.scale_with_preset && !level.fixed;
     let preset_scale = if follows_preset { settings.custom_scale } else { 1.0 };
     let requested = scale_distance(level.distance, preset_scale * usable_scale(test_scale));
-    // Any nearer, and the full-detail distance would cut into the level's hysteresis band.
-    let nearest = scale_distance(settings.full_detail, 1.0 / HYSTERESIS);
+    let nearest = nearest_start(settings);
     let drawn = level.content != Content::None;
     Rung {
         kind: level.content.into(),

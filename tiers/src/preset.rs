@@ -31,7 +31,7 @@ pub struct Settings {
     pub small_part_tier2: f32,
     /// Multiplies the distances of an author's own levels.
     pub custom_scale: f32,
-    /// How long a cross-fade lasts, in seconds.
+    /// How long a cross-fade lasts, in seconds: at most [`DWELL`](crate::DWELL).
     pub fade_time: f32,
     /// Scenery is hidden below this on-screen radius, in pixels.
     pub scenery_min_radius: f32,
@@ -162,6 +162,11 @@ impl Settings {
             draw_distance_cap: self.draw_distance_cap.map(scale),
             ..self
         }
+    }
+
+    /// The sizes under which parts go at tiers 1 and 2, as `railod-classify` takes them.
+    pub fn small_parts(&self) -> [f32; 2] {
+        [self.small_part_tier1, self.small_part_tier2]
     }
 
     /// The mip bias at a distance: zero inside the full-detail distance, all of it from tier 1.

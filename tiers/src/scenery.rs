@@ -48,10 +48,22 @@ impl SceneryView {
         }
     }
 
+    /// The same rules, `dt` seconds after an object was last updated.
+    #[must_use]
+    pub fn after(self, dt: f32) -> Self {
+        Self { dt: time_step(dt), ..self }
+    }
+
     /// The distance from which an object with this bounding radius is hidden at first sight.
     #[inline]
     pub fn hidden_from(&self, radius: f32) -> f32 {
         (radius * self.radii).max(self.never_hidden * LEAD_IN)
+    }
+
+    /// The distance beyond which even an object that is shown fades out.
+    #[inline]
+    pub fn gone_from(&self, radius: f32) -> f32 {
+        self.shown_within(radius) * (1.0 / HYSTERESIS)
     }
 
     /// The distance inside which a hidden object comes back.
@@ -90,8 +102,8 @@ impl SceneryLod {
     ///
     /// `offset` runs from the camera to the centre of its bounding sphere.
     #[inline]
-    pub fn update(&mut self, view: &SceneryView, offset: Vec3, radius: f32) -> f32 {
-        let squared = offset.length_squared();
+    pub fn update(&mut self, view: &SceneryView, offset: impl Into<Vec3>, radius: f32) -> f32 {
+        let squared = offset.into().length_squared();
         let back = view.shown_within(radius);
         let away = back * (1.0 / HYSTERESIS);
         let (near, far) = (squared < back * back, squared >= away * away);

@@ -47,7 +47,8 @@ impl View {
 
     /// The car's centre is at this offset from the camera.
     #[inline]
-    pub fn from_offset(offset: Vec3) -> Self {
+    pub fn from_offset(offset: impl Into<Vec3>) -> Self {
+        let offset = offset.into();
         let distance_squared = offset.x * offset.x + offset.y * offset.y + offset.z * offset.z;
         Self { distance_squared, occupied: false }
     }
