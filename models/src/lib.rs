@@ -7,7 +7,6 @@
 #![cfg_attr(not(feature = "default"), allow(dead_code, unused_imports, unused_variables))]
 
 mod bytes;
-mod color;
 mod diagnostic;
 mod files;
 mod formats;
@@ -16,13 +15,13 @@ mod formula;
 mod ini;
 pub mod limits;
 mod loader;
-mod mesh;
 mod model;
 mod motion;
 #[cfg(feature = "output")]
 pub mod output;
 mod reader;
 mod reference;
+#[cfg(feature = "scene")]
 mod scene;
 mod source;
 mod text;
@@ -31,20 +30,20 @@ mod train;
 #[cfg(any(feature = "l3dobj", feature = "train"))]
 mod xml;
 
-pub use color::{linear_to_srgb, srgb_to_linear};
 pub use diagnostic::{Diagnostic, Excerpt, Severity, did_you_mean};
 pub use files::{Disk, Files, MemoryFiles, normalize};
 #[cfg(feature = "animated")]
 pub use formats::animated::{Listed, Outline, OutlineKind, OutlineSection};
-pub use formula::{Formula, FormulaError, Inputs, TrainState, UnknownVariable};
-pub use loader::Loader;
-pub use mesh::{Glow, Material, Mesh, Surface, Vertex};
-pub use model::{Format, Model, Part, State};
-pub use motion::{Animation, Channel, Damping, Motion, Pose};
-pub use reference::{Reference, Role, Spelling};
-pub use scene::{
-    Consist, FlareSprite, FlareTable, Fog, Kelvin, LightTable, LightsFile, Place, Scene,
-    SceneCamera, SceneCar, SceneObject, SceneTrain, SpriteShape,
+pub use formula::{
+    Formula, FormulaError, Inputs, TrainState, TrainVariable, UnknownVariable, VariableSet,
 };
-pub use texture::{Alpha, Texture};
+pub use loader::Loader;
+pub use model::{Format, Model, Part, State};
+pub use motion::{Animation, Channel, Damping, Elapsed, Motion, Pose};
+pub use railod_mesh::{self as mesh, Alpha, Glow, Material, Mesh, Surface, Texture, Vertex, glam};
+pub use reference::{Reference, Role, Spelling};
+#[cfg(feature = "scene")]
+pub use scene::{
+    Consist, FogRange, LightTable, Place, Scene, SceneCamera, SceneCar, SceneObject, SceneTrain,
+};
 pub use train::{Bogie, Car, Coupler, Train};

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
+use railod_mesh::Bounds;
 
-use crate::mesh::enclose;
 use crate::{Animation, Mesh};
 
 /// What a model file holds.
@@ -86,11 +86,12 @@ impl Model {
             .filter_map(|part| Some((&*part.states.first()?.as_ref()?.mesh, part.position)))
     }
 
-    /// The least and greatest corners of the model [at rest](Self::at_rest).
-    pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
-        let placed =
-            |(mesh, at): (&Mesh, Vec3)| mesh.bounds().map(|(min, max)| (min + at, max + at));
-        enclose(self.at_rest().filter_map(placed))
+    /// The box round the model [at rest](Self::at_rest).
+    pub fn bounds(&self) -> Option<Bounds> {
+        let placed = |(mesh, at): (&Mesh, Vec3)| {
+            mesh.bounds().map(|Bounds { min, max }| Bounds { min: min + at, max: max + at })
+        };
+        self.at_rest().filter_map(placed).reduce(Bounds::union)
     }
 
     /// The variables that its formulas use and a host can set, sorted, spelt as

@@ -38,11 +38,11 @@ pub(crate) struct Corner {
 pub(crate) struct Draft {
     path: PathBuf,
     vertices: Vec<Vertex>,
+    triangles: Vec<[u32; 3]>,
     surfaces: Vec<(Paint, Surface)>,
     /// The vertex last made for each of the file's points.
     latest: Vec<u32>,
     polygon: Vec<u32>,
-    triangles: usize,
     out_of_range: usize,
     pub(crate) animation: Option<Animation>,
 }
@@ -55,7 +55,7 @@ impl Draft {
             surfaces: vec![Default::default()],
             latest: Vec::new(),
             polygon: Vec::new(),
-            triangles: 0,
+            triangles: Vec::new(),
             out_of_range: 0,
             animation: None,
         }
@@ -64,7 +64,8 @@ impl Draft {
     /// Starts a surface, to which the following faces belong.
     pub(crate) fn paint(&mut self, paint: Paint) -> Result<(), Diagnostic> {
         self.surfaces.pop_if(|(_, surface)| surface.faces == 0);
-        self.surfaces.push((paint, Surface::default()));
+        let triangles = self.triangles.len()..self.triangles.len();
+        self.surfaces.push((paint, Surface { triangles, ..Surface::default() }));
         within(&self.path, self.surfaces.len(), limits::PIECES, "surfaces")
     }
 
@@ -87,8 +88,7 @@ impl Draft {
             self.out_of_range += 1;
             return Ok(());
         }
-        self.triangles += triangles.len();
-        within(&self.path, self.triangles, limits::TRIANGLES, "triangles")?;
+        within(&self.path, self.triangles.len() + triangles.len(), limits::TRIANGLES, "triangles")?;
 
         let mut flat = None;
         self.polygon.clear();
@@ -104,7 +104,8 @@ impl Draft {
         }
         if let Some((_, surface)) = self.surfaces.last_mut() {
             surface.faces += 1;
-            surface.triangles.extend(triangles.map(|corners| corners.map(|c| self.polygon[c])));
+            self.triangles.extend(triangles.map(|corners| corners.map(|c| self.polygon[c])));
+            surface.triangles.end = self.triangles.len();
         }
         within(&self.path, self.vertices.len(), limits::VERTICES, "vertices")
     }
@@ -159,7 +160,10 @@ impl Draft {
         });
         let surfaces = surfaces.collect();
         self.vertices.shrink_to_fit();
-        let mut model = Model::from_mesh(self.path, Mesh { vertices: self.vertices, surfaces });
+        self.triangles.shrink_to_fit();
+        let (vertices, triangles) = (self.vertices, self.triangles);
+        let mesh = Mesh { vertices, triangles, surfaces, colors: Vec::new() };
+        let mut model = Model::from_mesh(self.path, mesh);
         model.parts[0].animation = self.animation.map(Arc::new);
         model
     }

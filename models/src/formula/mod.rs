@@ -4,6 +4,7 @@ mod evaluate;
 mod function;
 mod infix;
 mod postfix;
+mod set;
 mod state;
 mod token;
 mod variable;
@@ -14,7 +15,8 @@ use std::ops::Range;
 pub use self::evaluate::Inputs;
 pub(crate) use self::evaluate::Own;
 use self::function::Op;
-pub use self::state::{TrainState, UnknownVariable};
+pub use self::set::VariableSet;
+pub use self::state::{TrainState, TrainVariable, UnknownVariable};
 use self::variable::{Kind, Variable};
 use crate::diagnostic::printable;
 use crate::limits;
@@ -96,9 +98,24 @@ impl Formula {
         self.ops.len()
     }
 
+    /// Every variable that it reads.
+    pub fn reads(&self) -> VariableSet {
+        let read = |op: &Op| match *op {
+            Op::Read(variable) | Op::ReadAt(variable) => VariableSet::of(&[variable]),
+            _ => VariableSet::NONE,
+        };
+        self.ops.iter().map(read).collect()
+    }
+
     /// Whether one evaluation can depend on the one before.
-    pub(crate) fn has_memory(&self) -> bool {
-        self.ops.iter().any(|op| matches!(op, Op::Read(Variable::Value | Variable::CurrentState)))
+    pub fn has_memory(&self) -> bool {
+        self.reads().meets(VariableSet::MEMORY)
+    }
+
+    /// Whether it changes with nothing set: by the clock, or by chance.
+    pub(crate) fn is_driven(&self) -> bool {
+        self.reads().meets(VariableSet::CLOCK)
+            || self.ops.iter().any(|op| matches!(op, Op::Random { once: false, .. }))
     }
 
     fn compile(

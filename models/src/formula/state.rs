@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::set::VariableSet;
 use super::variable::{Kind, Variable};
 use crate::diagnostic::printable;
 use crate::did_you_mean;
@@ -21,6 +22,33 @@ use crate::did_you_mean;
 pub struct TrainState {
     values: Box<[Option<f64>; Variable::COUNT]>,
     indexed: BTreeMap<(Variable, i32), f64>,
+}
+
+/// One of a train's variables, looked up once: `"pluginstate[21]".parse()`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TrainVariable {
+    variable: Variable,
+    index: Option<i32>,
+}
+
+impl TrainVariable {
+    /// `speed`.
+    pub const SPEED: Self = Self { variable: Variable::Speed, index: None };
+    /// `odometer`, which [`TrainState::advance`] runs on.
+    pub const ODOMETER: Self = Self { variable: Variable::Odometer, index: None };
+
+    /// The variables that may read differently once it is set.
+    pub fn affects(self) -> VariableSet {
+        VariableSet::following(self.variable)
+    }
+}
+
+impl std::str::FromStr for TrainVariable {
+    type Err = UnknownVariable;
+
+    fn from_str(name: &str) -> Result<Self, UnknownVariable> {
+        parse_name(name).map(|(variable, index)| Self { variable, index })
+    }
 }
 
 /// A name that [`TrainState::set`] does not take.
@@ -43,24 +71,45 @@ impl TrainState {
     /// Sets a variable such as `leftDoors` or `pluginstate[21]`, named in any case.
     /// A value that is not finite counts as 0.
     pub fn set(&mut self, name: &str, value: f64) -> Result<(), UnknownVariable> {
-        let (variable, index) = parse_name(name)?;
-        let value = if value.is_finite() { value } else { 0.0 };
-        let targets: &[_] = match variable {
-            Variable::Doors => &[Variable::LeftDoors, Variable::RightDoors],
-            _ => &[variable],
-        };
-        for &variable in targets {
+        name.parse().map(|variable| self.set_variable(variable, value))
+    }
+
+    /// The same, for a variable that was looked up before.
+    pub fn set_variable(&mut self, TrainVariable { variable, index }: TrainVariable, value: f64) {
+        for variable in targets(variable) {
             match index {
-                Some(index) => _ = self.indexed.insert((variable, index), value),
-                None => self.values[variable as usize] = Some(value),
+                Some(index) => _ = self.indexed.insert((variable, index), usable(value)),
+                None => self.values[variable as usize] = Some(usable(value)),
             }
         }
-        Ok(())
+    }
+
+    /// Whether a variable has been set to this already, so that setting it would change nothing.
+    pub fn holds(&self, TrainVariable { variable, index }: TrainVariable, value: f64) -> bool {
+        targets(variable).all(|variable| {
+            let own = |index| self.indexed.get(&(variable, index)).copied();
+            index.map_or(self.values[variable as usize], own) == Some(usable(value))
+        })
     }
 
     /// The value of any name that [`set`](Self::set) takes.
     pub fn get(&self, name: &str) -> Option<f64> {
-        parse_name(name).ok().map(|(variable, index)| self.read(variable, index))
+        name.parse().ok().map(|variable| self.value(variable))
+    }
+
+    /// The same, for a variable that was looked up before.
+    pub fn value(&self, variable: TrainVariable) -> f64 {
+        self.read(variable.variable, variable.index)
+    }
+
+    /// The variables that may read differently in the two.
+    pub fn differences(&self, other: &Self) -> VariableSet {
+        let plain =
+            Variable::all().filter(|&it| self.values[it as usize] != other.values[it as usize]);
+        let indexed = [(self, other), (other, self)].into_iter().flat_map(|(one, another)| {
+            one.indexed.iter().filter(|(key, value)| another.indexed.get(key) != Some(value))
+        });
+        plain.chain(indexed.map(|(key, _)| key.0)).map(VariableSet::following).collect()
     }
 
     /// Runs the odometer on at the current speed for `dt` seconds.
@@ -101,6 +150,17 @@ impl fmt::Debug for TrainState {
             self.indexed.iter().map(|((v, i), value)| (format!("{}[{i}]", v.name()), value));
         f.debug_map().entries(plain).entries(indexed).finish()
     }
+}
+
+/// `doors` sets both sides.
+fn targets(variable: Variable) -> impl Iterator<Item = Variable> {
+    let is_both = variable == Variable::Doors;
+    let first = if is_both { Variable::LeftDoors } else { variable };
+    [first].into_iter().chain(is_both.then_some(Variable::RightDoors))
+}
+
+fn usable(value: f64) -> f64 {
+    if value.is_finite() { value } else { 0.0 }
 }
 
 fn parse_name(written: &str) -> Result<(Variable, Option<i32>), UnknownVariable> {

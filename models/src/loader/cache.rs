@@ -18,6 +18,11 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         lock(&self.0).get(key)?.get().cloned()
     }
 
+    /// Keeps only the finished values that are wanted.
+    pub(super) fn retain(&self, wanted: impl Fn(&V) -> bool) {
+        lock(&self.0).retain(|_, cell| cell.get().is_some_and(&wanted));
+    }
+
     /// Other threads wait for `make`, so it must not use rayon: a worker that waits for a job
     /// takes up others meanwhile, and one of those may ask for the same key.
     pub(crate) fn get_or_make(&self, key: &K, make: impl FnOnce() -> V) -> V {

@@ -136,6 +136,17 @@ impl Loader {
         lock(&self.read).iter().cloned().collect()
     }
 
+    /// Frees every model and texture that nothing else holds. Asking for one again reads it again.
+    pub fn release_unused(&self) {
+        self.pending.retain(|_| false);
+        #[cfg(feature = "animated")]
+        self.containers.retain(|_| false);
+        #[cfg(feature = "train")]
+        self.trains.retain(|_| false);
+        self.models.retain(|model| model.as_ref().is_ok_and(|model| Arc::strong_count(model) > 1));
+        self.release_textures();
+    }
+
     /// Adds to the diagnostics.
     pub fn report(&self, diagnostic: Diagnostic) {
         lock(&self.log).add(diagnostic);

@@ -48,6 +48,19 @@ impl Loader {
         })
     }
 
+    /// A texture that is still in use is found again by its pixels, so it is never held twice.
+    pub(super) fn release_textures(&self) {
+        self.images.retain(|_| false);
+        self.textures.retain(|_| false);
+        let mut distinct = lock(&self.distinct);
+        distinct.retain(|_, alike| {
+            alike.retain(|texture| Arc::strong_count(texture) > 1);
+            !alike.is_empty()
+        });
+        let texels: usize = distinct.values().flatten().map(|texture| texture.pixels.len()).sum();
+        self.texture_bytes.store(4 * texels as u64, Relaxed);
+    }
+
     fn check_budget(&self, path: &Path) -> Result<(), Diagnostic> {
         if self.texture_bytes.load(Relaxed) <= limits::TEXTURE_BYTES {
             return Ok(());

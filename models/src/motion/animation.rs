@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2};
 
-use crate::Formula;
+use crate::{Formula, VariableSet};
 
 /// What an `[Object]` section says about movement. [`Motion`](crate::Motion) runs it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,6 +45,17 @@ impl Animation {
     /// All its formulas.
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
         self.slots().into_iter().flatten()
+    }
+
+    /// Every variable that its formulas read.
+    pub fn reads(&self) -> VariableSet {
+        self.formulas().map(Formula::reads).collect()
+    }
+
+    /// Whether its pose depends on what has gone before. Such a part must
+    /// [catch up](crate::Motion::catch_up) before any variable that it reads is changed.
+    pub fn has_memory(&self) -> bool {
+        self.formulas().any(Formula::has_memory)
     }
 
     /// Whether the part holds one pose for ever, once it has settled.

@@ -1,6 +1,8 @@
 //! Running a part's formulas to get its pose.
 
 mod animation;
+mod elapsed;
+mod replay;
 mod spring;
 
 use std::f64::consts::TAU;
@@ -9,13 +11,19 @@ use glam::{Affine3A, DVec3, Quat, Vec2, Vec3};
 
 pub use self::animation::{Animation, Channel, Damping};
 use self::animation::{ROTATE, SCALE, SLOTS, STATE, TEXTURE_SHIFT, TRANSLATE};
+pub use self::elapsed::Elapsed;
+use self::replay::Replay;
 use self::spring::Spring;
 use crate::formula::Own;
-use crate::{Inputs, Part, limits};
+use crate::{Formula, Inputs, Part, limits};
 
 /// Settling runs for at most 16 s, in steps short enough for formulas that ease toward a target.
 const SETTLE_STEP: f64 = 1.0 / 16.0;
 const SETTLE_STEPS: u32 = 256;
+/// A spring that has missed this many seconds has come to rest.
+const SPRING_RESTS: f64 = 8.0;
+/// One that has missed fewer takes them in steps of at most this.
+const SPRING_STEP: f64 = 0.125;
 
 /// How a part is drawn. Always finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +59,10 @@ pub struct Motion {
     waited: f64,
     seed: u64,
     evaluations: u64,
+    /// A bit for each slot whose formula reads an earlier result.
+    remembers: u16,
+    /// Whether any formula changes by itself, with the clock or by chance.
+    is_driven: bool,
 }
 
 impl Motion {
@@ -61,6 +73,8 @@ impl Motion {
         if on_train {
             pose.state = part.states.len().checked_sub(1);
         }
+        let slots = part.animation.as_deref().map(Animation::slots).unwrap_or_default();
+        let remembers = slots.iter().rev().map(|slot| slot.is_some_and(Formula::has_memory));
         Self {
             pose,
             values: [0.0; SLOTS],
@@ -69,6 +83,8 @@ impl Motion {
             waited: 0.0,
             seed,
             evaluations: 0,
+            remembers: remembers.fold(0, |bits, remembers| bits << 1 | u16::from(remembers)),
+            is_driven: slots.into_iter().flatten().any(Formula::is_driven),
         }
     }
 
@@ -77,38 +93,76 @@ impl Motion {
         self.pose
     }
 
-    /// Moves on by `dt` seconds, without allocating. A negative or non-finite `dt` counts as 0.
+    /// Moves on by one [frame](Elapsed::frame) of `dt` seconds, without allocating.
     pub fn update(&mut self, part: &Part, inputs: &Inputs, dt: f64) {
-        let Some(animation) = part.animation.as_deref() else { return };
-        let dt = if dt.is_finite() { dt.max(0.0) } else { 0.0 };
+        self.catch_up(part, inputs, Elapsed::frame(dt));
+    }
+
+    /// Moves on by any number of frames, in all of which the train was as `inputs` has it, and ends
+    /// where an [update](Self::update) in each would have. The work is bounded, however many they are.
+    pub fn catch_up(&mut self, part: &Part, inputs: &Inputs, elapsed: Elapsed) {
+        let Some(animation) = part.animation.as_deref().filter(|_| elapsed.frames > 0) else {
+            return;
+        };
+        let seconds = if elapsed.seconds.is_finite() { elapsed.seconds.max(0.0) } else { 0.0 };
+        let (dt, missed) = (seconds / elapsed.frames as f64, elapsed.frames - 1);
+        if self.remembers == 0 {
+            self.waited += (dt * missed as f64).min(animation.refresh);
+        } else if missed > 0 {
+            Replay { part, animation, inputs, frames: missed, dt }.run(self);
+        }
         self.waited += dt;
         if self.waited >= animation.refresh || self.evaluations == 0 {
             let delta = std::mem::take(&mut self.waited);
             self.evaluate(part, animation, inputs, delta);
         }
         if self.pose.state.is_some() {
-            for (axis, damping) in animation.damping.iter().enumerate() {
-                if let Some(damping) = *damping {
-                    self.springs[axis].update(damping, self.values[ROTATE + axis], dt);
-                }
-            }
+            self.run_springs(animation, seconds);
             self.place(part, animation, inputs);
         }
+    }
+
+    /// The pose as it would be with other inputs, such as another camera. No time passes.
+    pub fn pose_with(&self, part: &Part, inputs: &Inputs) -> Pose {
+        let Some(animation) = part.animation.as_deref() else { return self.pose };
+        let mut other = self.clone();
+        other.evaluate(part, animation, inputs, 0.0);
+        other.place(part, animation, inputs);
+        other.pose
+    }
+
+    fn run_springs(&mut self, animation: &Animation, seconds: f64) {
+        for (axis, damping) in animation.damping.iter().enumerate() {
+            let (spring, target) = (&mut self.springs[axis], self.values[ROTATE + axis]);
+            match *damping {
+                Some(_) if seconds > SPRING_RESTS => *spring = Spring::at_rest(target),
+                Some(damping) => {
+                    let steps = (seconds / SPRING_STEP) as u32 + 1;
+                    (0..steps)
+                        .for_each(|_| spring.update(damping, target, seconds / f64::from(steps)));
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// The results that the formulas will read again. The others are 0.
+    fn memory(&self) -> [f64; SLOTS] {
+        std::array::from_fn(
+            |slot| if self.remembers >> slot & 1 == 1 { self.values[slot] } else { 0.0 },
+        )
     }
 
     /// Runs the formulas until they rest or repeat, or for 16 s, and brings springs to rest.
     /// The clock in `inputs` stands still meanwhile.
     pub fn settle(&mut self, part: &Part, inputs: &Inputs) {
         let Some(animation) = part.animation.as_deref() else { return };
-        let remembers = animation.slots().map(|slot| slot.is_some_and(|f| f.has_memory()));
-        let steps = if remembers.contains(&true) { SETTLE_STEPS } else { 1 };
+        let steps = if self.remembers == 0 { 1 } else { SETTLE_STEPS };
         // Brent's way to find a cycle: compare with a snapshot taken at each power of two.
         let mut snapshot = None;
         for step in 1..=steps {
             self.evaluate(part, animation, inputs, SETTLE_STEP);
-            let memory: [f64; SLOTS] =
-                std::array::from_fn(|slot| if remembers[slot] { self.values[slot] } else { 0.0 });
-            let now = Some((memory, self.pose.state));
+            let now = Some((self.memory(), self.pose.state));
             if now == snapshot {
                 break;
             } else if step.is_power_of_two() {

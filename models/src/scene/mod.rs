@@ -4,14 +4,13 @@
 
 mod light;
 mod place;
-#[cfg(feature = "scene")]
 mod read;
 
 use std::path::PathBuf;
 
 use glam::DVec3;
 
-pub use self::light::{FlareSprite, FlareTable, Kelvin, LightTable, LightsFile, SpriteShape};
+pub use self::light::LightTable;
 pub use self::place::Place;
 use crate::TrainState;
 
@@ -27,7 +26,7 @@ pub struct Scene {
     /// Whether a ground plane is drawn. True if not given.
     pub ground: bool,
     /// `fog`.
-    pub fog: Option<Fog>,
+    pub fog: Option<FogRange>,
     /// `camera`.
     pub camera: SceneCamera,
     /// Each `[[train]]`.
@@ -36,13 +35,11 @@ pub struct Scene {
     pub objects: Vec<SceneObject>,
     /// Each `[[light]]`.
     pub lights: Vec<LightTable>,
-    /// Each `[[flare]]`.
-    pub flares: Vec<FlareTable>,
 }
 
 /// Linear fog.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fog {
+pub struct FogRange {
     /// Metres, 0 or more.
     pub start: f32,
     /// Metres, beyond `start`.

@@ -1,8 +1,8 @@
 //! MSTS `.ace` textures. Only the largest level is read.
 
-use super::Texture;
 use super::blocks::{expand, tile};
 use super::size::check_size;
+use crate::Texture;
 use crate::bytes::Bytes;
 use crate::formats::shape::unwrap_container;
 

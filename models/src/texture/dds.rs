@@ -2,9 +2,9 @@
 
 use half::f16;
 
-use super::Texture;
 use super::blocks::{Tile, expand, tile};
 use super::size::check_size;
+use crate::Texture;
 use crate::bytes::Bytes;
 
 const HEADER: usize = 128;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Texture;
 use super::size::check_size;
+use crate::Texture;
 use crate::limits;
 
 /// The error is the cause, in words.

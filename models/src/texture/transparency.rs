@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Alpha, Texture};
+use crate::{Alpha, Texture};
 
 /// An image as its file has it.
 #[derive(Clone)]
@@ -42,7 +42,7 @@ pub(crate) enum AlphaUse {
 impl Transparency {
     /// `None` where the image stays as it is.
     pub(crate) fn apply(&self, image: &Image, mask: Option<&Texture>) -> Option<Texture> {
-        let Texture { width, height, ref pixels, alpha } = *image.texture;
+        let Texture { width, height, ref pixels, alpha, .. } = *image.texture;
         let key = self.key.map(|key| key.color(image));
         let key = key.filter(|&key| pixels.iter().any(|&pixel| rgb(pixel) == key));
         let threshold = match self.alpha {

@@ -69,7 +69,7 @@ pub struct Coupler {
 impl Train {
     /// A train of one car, sized by the model's box.
     pub fn of_model(model: Arc<Model>) -> Self {
-        let (min, max) = model.bounds().unwrap_or_default();
+        let railod_mesh::Bounds { min, max } = model.bounds().unwrap_or_default();
         let size = (max - min).with_y(max.y - min.y.min(0.0)).max(Vec3::splat(0.01));
         let folder = model.path.parent().map(Path::to_owned).unwrap_or_default();
         let car = Car {

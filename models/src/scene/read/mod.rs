@@ -1,5 +1,6 @@
 //! Reads scene files and `lights.toml`.
 
+mod flares;
 mod lights;
 mod table;
 
@@ -12,7 +13,7 @@ use self::table::{Read, Table, number, with_file};
 use crate::diagnostic::over_limit;
 use crate::files::normalize;
 use crate::{
-    Consist, Diagnostic, Fog, LightsFile, Loader, Scene, SceneCamera, SceneCar, SceneObject,
+    Consist, Diagnostic, FogRange, LightTable, Loader, Scene, SceneCamera, SceneCar, SceneObject,
     SceneTrain, Severity, TrainState, limits,
 };
 
@@ -39,7 +40,7 @@ impl Loader {
                 .tables("object", "object")?
                 .map(|table| object(&table?))
                 .collect::<Read<_>>()?;
-            let LightsFile { lights, flares } = lights::read(&top, Space::Scene, Err)?;
+            let lights = lights::read(self, &top, Space::Scene, Err)?;
             Ok(Scene {
                 path: path.clone(),
                 draw_distance: top.positive("draw_distance")?.unwrap_or(2000.0),
@@ -50,7 +51,6 @@ impl Loader {
                 trains,
                 objects,
                 lights,
-                flares,
             })
         })
     }
@@ -58,12 +58,12 @@ impl Loader {
     /// Reads a train folder's `lights.toml`, if it has one.
     ///
     /// A faulty light is left out, and a faulty file gives no lights; both are reported as warnings.
-    pub fn train_lights(&self, folder: &Path) -> LightsFile {
-        let Some(path) = self.resolve(folder, "lights.toml") else { return LightsFile::default() };
+    pub fn train_lights(&self, folder: &Path) -> Vec<LightTable> {
+        let Some(path) = self.resolve(folder, "lights.toml") else { return Vec::new() };
         let report = |error: Diagnostic| self.report(error.with_severity(Severity::Error));
         let file = with_file(self, &path, |top| {
             top.allow(&["light", "flare"])?;
-            lights::read(&top, Space::Car, |error| {
+            lights::read(self, &top, Space::Car, |error| {
                 report(error);
                 Ok(())
             })
@@ -84,13 +84,13 @@ fn camera(table: &Table) -> Read<SceneCamera> {
     Ok(SceneCamera { position, look_at, fov: fov.unwrap_or(45.0) })
 }
 
-fn fog(table: &Table) -> Read<Fog> {
+fn fog(table: &Table) -> Read<FogRange> {
     table.allow(&["start", "end"])?;
     let start = table.number_where("start", "0 or more", |start| start >= 0.0)?.unwrap_or(0.0);
     let end = table.required("end", |table, key| {
         table.number_where(key, "beyond `start`", |end| end > start)
     })?;
-    Ok(Fog { start, end })
+    Ok(FogRange { start, end })
 }
 
 fn train(table: &Table) -> Read<SceneTrain> {

@@ -14,8 +14,7 @@ use hashbrown::HashMap;
 use crate::files::normalize;
 use crate::reader::{Mention, Reader};
 use crate::{
-    Bogie, Car, Coupler, Diagnostic, Loader, Material, Mesh, Model, Role, Severity, Surface, Train,
-    Vertex, limits,
+    Bogie, Car, Coupler, Diagnostic, Loader, Material, Mesh, Model, Role, Severity, Train, limits,
 };
 
 const BOXES: &str = "the car is drawn as plain boxes";
@@ -174,23 +173,8 @@ fn plain_boxes(size: Vec3) -> Mesh {
     for (centre_y, half, grey) in
         [(0.15, Vec3::new(0.4, 0.15, 0.45), 64), (0.65, Vec3::new(0.5, 0.35, 0.5), 192)]
     {
-        let mut triangles = Vec::new();
-        for normal in [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z] {
-            let u = Vec3::new(normal.z, normal.x, normal.y);
-            let v = normal.cross(u);
-            let first = mesh.vertices.len() as u32;
-            mesh.vertices.extend([u + v, v - u, -u - v, u - v].map(|corner| Vertex {
-                position: ((normal + corner) * half + Vec3::Y * centre_y) * size,
-                normal,
-                uv: glam::Vec2::ZERO,
-            }));
-            triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
-        }
-        mesh.surfaces.push(Surface {
-            material: Material::from_srgb([grey, grey, grey, 255]),
-            triangles,
-            faces: 6,
-        });
+        let [min, max] = [-half, half].map(|corner| (corner + Vec3::Y * centre_y) * size);
+        mesh.add_box(Material::from_srgb([grey, grey, grey, 255]), min, max);
     }
     mesh
 }

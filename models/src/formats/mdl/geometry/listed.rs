@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3};
 use super::Shape;
 use crate::formats::mdl::keyword::Dimension;
 use crate::formats::mdl::statement::words;
-use crate::mesh::enclose;
+use crate::mesh::Bounds;
 use crate::{Diagnostic, limits};
 
 impl Shape<'_> {
@@ -56,7 +56,7 @@ impl Shape<'_> {
     fn add_rows(&mut self) {
         let rows = &self.outline.points;
         let sound = rows.iter().filter(|(point, _)| point.is_finite());
-        let (min, max) = enclose(sound.map(|&(point, _)| (point, point))).unwrap_or_default();
+        let Bounds { min, max } = Bounds::of(sound.map(|&(point, _)| point)).unwrap_or_default();
         let along = self.outline.projection.unwrap_or((max - min).min_position());
         let (u, v) = [(1, 2), (0, 2), (0, 1)][along];
         for &(position, uv) in rows {
