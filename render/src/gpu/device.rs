@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use railod_lights::Budget;
+use railod_world::lights::Budget;
 
 /// Why nothing could be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,7 +16,7 @@ pub enum GpuError {
     #[error("the graphics device was lost ({0}); try again")]
     Lost(String),
     /// The adapter ran out of memory.
-    #[error("the graphics adapter ran out of memory; try a smaller picture or the lowend preset")]
+    #[error("the graphics adapter ran out of memory; try a smaller picture or a lower quality")]
     OutOfMemory,
     /// Something passes one of the adapter's limits.
     #[error("{0} will not fit this graphics adapter")]
@@ -29,6 +29,17 @@ pub enum GpuError {
     Driver(String),
 }
 
+impl From<wgpu::Error> for GpuError {
+    fn from(error: wgpu::Error) -> Self {
+        match error {
+            wgpu::Error::OutOfMemory { .. } => Self::OutOfMemory,
+            other => {
+                Self::Driver(other.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+            }
+        }
+    }
+}
+
 /// An open device. Its errors are returned by the renderer, and never panic.
 #[derive(Clone, Debug)]
 pub struct Gpu {
@@ -38,8 +49,10 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// The device's queue.
     pub queue: wgpu::Queue,
-    first_error: Arc<OnceLock<GpuError>>,
+    /// Set only for a device that was opened here.
     loss: Arc<OnceLock<GpuError>>,
+    /// The same: the first error outside the renderer's own calls.
+    failure: Arc<OnceLock<GpuError>>,
 }
 
 impl Gpu {
@@ -68,29 +81,22 @@ impl Gpu {
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| GpuError::Driver(cause.to_string()))?;
-        Ok(Self::new(adapter, device, queue))
-    }
-
-    /// Uses a device that the host has opened. It takes over the device's error and loss callbacks.
-    pub fn new(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let first_error = Arc::new(OnceLock::new());
-        let errors = Arc::clone(&first_error);
-        device.on_uncaptured_error(Arc::new(move |error| {
-            errors.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => GpuError::OutOfMemory,
-                other => GpuError::Driver(
-                    other.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
-                ),
-            });
-        }));
-        let loss = Arc::new(OnceLock::new());
-        let errors = Arc::clone(&loss);
-        device.set_device_lost_callback(move |reason, message| {
-            errors.get_or_init(|| {
+        let gpu = Self::new(adapter, device, queue);
+        let loss = Arc::clone(&gpu.loss);
+        gpu.device.set_device_lost_callback(move |reason, message| {
+            loss.get_or_init(|| {
                 GpuError::Lost(if message.is_empty() { format!("{reason:?}") } else { message })
             });
         });
-        Self { adapter, device, queue, first_error, loss }
+        // wgpu would panic. What a lost device refuses comes here, and the loss is reported instead.
+        let failure = Arc::clone(&gpu.failure);
+        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = failure.set(error.into())));
+        Ok(gpu)
+    }
+
+    /// Uses a device that the host has opened. Its callbacks are left alone, so a loss is the host's to hear of.
+    pub fn new(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self { adapter, device, queue, loss: Arc::default(), failure: Arc::default() }
     }
 
     /// The adapter's name.
@@ -111,16 +117,30 @@ impl Gpu {
 
     /// Waits until everything submitted has been drawn.
     pub fn wait(&self) -> Result<(), GpuError> {
-        let polled = self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.check()?;
-        polled.map(drop).map_err(|cause| GpuError::Driver(cause.to_string()))
+        let poll = || self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.checked(|| poll().map(drop).map_err(|cause| GpuError::Driver(cause.to_string())))
     }
 
-    pub(super) fn check(&self) -> Result<(), GpuError> {
+    /// Catches the errors that some work on this thread causes, so that they reach no handler of the host's.
+    pub(super) fn checked<T>(
+        &self,
+        work: impl FnOnce() -> Result<T, GpuError>,
+    ) -> Result<T, GpuError> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        self.loss.get().cloned().map_or(Ok(()), Err)?;
+        let scopes =
+            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let result = work();
+        let caught = scopes
+            .into_iter()
+            .rev()
+            .map(|scope| pollster::block_on(scope.pop()))
+            .fold(None, Option::or);
+        let error = caught.map(GpuError::from).or_else(|| self.failure.get().cloned());
         // A loss first shows as other errors, and is only reported once the device has been polled.
-        if self.first_error.get().is_some() {
+        if error.is_some() {
             let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
         }
-        self.loss.get().or(self.first_error.get()).cloned().map_or(Ok(()), Err)
+        self.loss.get().cloned().or(error).map_or(result, Err)
     }
 }

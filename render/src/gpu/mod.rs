@@ -2,14 +2,19 @@
 
 mod atlas;
 mod device;
-mod frame;
-mod geometry;
-mod mips;
+mod layout;
 mod picture;
 mod pipelines;
 mod renderer;
+mod resident;
 mod stream;
+mod targets;
+mod texels;
+mod uniforms;
+mod vertex;
+mod view_pass;
 
 pub use device::{Gpu, GpuError};
-pub use picture::Picture;
+pub use layout::{DepthRange, PassLayout};
 pub use renderer::Renderer;
+pub use view_pass::ViewPass;

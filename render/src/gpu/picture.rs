@@ -1,39 +1,29 @@
 //! Drawing to memory.
 
 use glam::UVec2;
+use railod_world::{DrawList, Picture};
 
-use super::{GpuError, Renderer};
-use crate::DrawList;
-
-/// A finished frame.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {
-    /// Width and height.
-    pub size: UVec2,
-    /// sRGB, in rows from the top.
-    pub pixels: Vec<[u8; 3]>,
-}
-
-impl Picture {
-    /// The pixel at a column and row. Panics outside the picture.
-    pub fn at(&self, x: u32, y: u32) -> [u8; 3] {
-        assert!(x < self.size.x, "column {x} of {}", self.size.x);
-        self.pixels[(y * self.size.x + x) as usize]
-    }
-}
+use super::device::GpuError;
+use super::renderer::Renderer;
+use super::targets::texture;
 
 impl Renderer {
     /// A texture that this renderer can [draw](Self::draw) to, and that can be copied from.
     pub fn target(&self, size: UVec2) -> Result<wgpu::Texture, GpuError> {
-        self.texture(size, self.format, 1, wgpu::TextureUsages::COPY_SRC)
+        self.gpu
+            .checked(|| texture(&self.gpu, size, &[self.format], 1, wgpu::TextureUsages::COPY_SRC))
     }
 
-    /// Draws a frame and reads it back. For a [headless](Self::headless) renderer.
+    /// Draws a frame, with all that it needs uploaded, and reads it back. For a [headless](Self::headless) renderer.
     pub fn picture(&mut self, list: &DrawList) -> Result<Picture, GpuError> {
         let size = list.camera.size;
         let target = self.target(size)?;
-        self.draw(list, &target.create_view(&Default::default()))?;
+        self.load(&list.library)?;
+        self.draw(list, &self.gpu.checked(|| Ok(target.create_view(&Default::default())))?)?;
+        self.gpu.checked(|| self.read_back(&target, size))
+    }
 
+    fn read_back(&self, target: &wgpu::Texture, size: UVec2) -> Result<Picture, GpuError> {
         let row = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.gpu.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("picture"),

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use wgpu::{BindingType, BufferBindingType, ShaderStages, VertexStepMode};
+use railod_world::mesh::{CUT_OUT_THRESHOLD, SOLID_ALPHA};
+use railod_world::{Blend, Instance, Sprite};
+use wgpu::{BindingType, BufferBindingType, ShaderStages, TextureFormat, VertexStepMode};
 
-use super::geometry::GpuVertex;
-use crate::{Instance, Pass, Sprite};
-
-pub(super) const SAMPLES: u32 = 4;
-pub(super) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+use super::layout::PassLayout;
+use super::vertex::GpuVertex;
 
 const FRAME: &str = include_str!("shaders/frame.wgsl");
 const SURFACE: &str = concat!(
@@ -16,21 +15,24 @@ const SURFACE: &str = concat!(
     include_str!("shaders/lights.wgsl"),
     include_str!("shaders/surface.wgsl")
 );
+const INSTANCE: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![9 => Float32x3, 10 => Float32x4, 11 => Float32x2, 12 => Uint32, 13 => Uint32];
+const SPRITE: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![
+    0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32x3, 5 => Uint32,
+];
 
-/// Adds colour times alpha.
-const ADD: wgpu::BlendState = wgpu::BlendState {
+/// Adds in the dark, and less on a bright sky, as adding light does to stored values.
+const SCREEN: wgpu::BlendState = wgpu::BlendState {
     color: wgpu::BlendComponent {
-        src_factor: wgpu::BlendFactor::SrcAlpha,
-        dst_factor: wgpu::BlendFactor::One,
-        operation: wgpu::BlendOperation::Add,
+        dst_factor: wgpu::BlendFactor::OneMinusSrc,
+        ..wgpu::BlendComponent::OVER
     },
     alpha: wgpu::BlendComponent::OVER,
 };
 
-/// What a batch needs of `surface.wgsl`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// What a draw needs of `surface.wgsl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Features {
-    pub(super) pass: Pass,
+    pub(super) pass: Blend,
     pub(super) jointed: bool,
     pub(super) textured: bool,
     pub(super) dithered: bool,
@@ -40,22 +42,26 @@ pub(super) struct Features {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Program {
-    Surface(Features),
+    Batch(Features),
+    /// Like a batch, but each vertex has an instance of its own.
+    Panes(Features),
     Sky,
     Sprites,
 }
 
+/// What a pipeline takes from a pass: its formats, its samples, and whether depth is reversed.
+type Attachments = (Option<TextureFormat>, TextureFormat, u32, bool);
+
 pub(super) struct Pipelines {
     device: wgpu::Device,
-    format: wgpu::TextureFormat,
     pub(super) frame_layout: wgpu::BindGroupLayout,
-    pub(super) depth_layout: wgpu::BindGroupLayout,
+    pub(super) sampler: wgpu::Sampler,
     surface: wgpu::ShaderModule,
-    compiled: HashMap<Program, wgpu::RenderPipeline>,
+    compiled: HashMap<(Attachments, Program), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
-    pub(super) fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
+    pub(super) fn new(device: &wgpu::Device) -> Self {
         let buffer =
             |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let storage = buffer(BufferBindingType::Storage { read_only: true });
@@ -64,97 +70,107 @@ impl Pipelines {
             view_dimension: wgpu::TextureViewDimension::D2Array,
             multisampled: false,
         };
-        let depth = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Depth,
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: true,
-        };
-        let frame_layout = layout(
-            device,
-            &[
-                (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform)),
-                (ShaderStages::FRAGMENT, atlas),
-                (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
-                (ShaderStages::VERTEX, storage),
-                (ShaderStages::FRAGMENT, storage),
-                (ShaderStages::FRAGMENT, storage),
-                (ShaderStages::FRAGMENT, storage),
-            ],
-        );
+        let bindings = [
+            (ShaderStages::VERTEX_FRAGMENT, buffer(BufferBindingType::Uniform)),
+            (ShaderStages::FRAGMENT, atlas),
+            (ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering)),
+            (ShaderStages::VERTEX, storage),
+            (ShaderStages::FRAGMENT, storage),
+            (ShaderStages::FRAGMENT, storage),
+            (ShaderStages::FRAGMENT, storage),
+        ];
+        let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
         Self {
             device: device.clone(),
-            format,
-            frame_layout,
-            depth_layout: layout(device, &[(ShaderStages::VERTEX, depth)]),
+            frame_layout: layout(device, &bindings),
+            sampler: device.create_sampler(&wgpu::SamplerDescriptor {
+                mag_filter,
+                min_filter,
+                ..Default::default()
+            }),
             surface: module(device, SURFACE),
             compiled: HashMap::new(),
         }
     }
 
-    pub(super) fn get(&mut self, program: Program) -> &wgpu::RenderPipeline {
-        if !self.compiled.contains_key(&program) {
-            self.compiled.insert(program, self.compile(program));
-        }
-        &self.compiled[&program]
+    pub(super) fn get(&mut self, pass: &PassLayout, program: Program) -> wgpu::RenderPipeline {
+        let key = ((pass.color, pass.depth, pass.samples, pass.range.is_reversed), program);
+        self.compiled.get(&key).cloned().unwrap_or_else(|| {
+            let pipeline = self.compile(pass, program);
+            self.compiled.insert(key, pipeline.clone());
+            pipeline
+        })
     }
 
-    fn compile(&self, program: Program) -> wgpu::RenderPipeline {
-        const INSTANCE: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![9 => Float32x3, 10 => Float32x4, 11 => Float32x2, 12 => Uint32, 13 => Uint32];
-        const SPRITE: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![
-            0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Float32x3, 5 => Uint32,
-        ];
+    fn compile(&self, pass: &PassLayout, program: Program) -> wgpu::RenderPipeline {
         let buffer = |stride: usize, step_mode, attributes| {
             Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
         };
-        let mut constants = Vec::new();
-        let (module, buffers, pass) = match program {
-            Program::Sky => {
-                (module(&self.device, include_str!("shaders/sky.wgsl")), vec![], Pass::Opaque)
+        let has_coverage = pass.samples > 1 && pass.color.is_some();
+        let mut constants = vec![("STORED", f64::from(pass.takes_stored_values()))];
+        let (mut depth_binding, mut buffers, mut blend, mut is_cut_out) =
+            (None, Vec::new(), None, false);
+        let module = match program {
+            Program::Sky => module(&self.device, include_str!("shaders/sky.wgsl")),
+            Program::Sprites => {
+                let (multisampled, view_dimension) =
+                    (pass.samples > 1, wgpu::TextureViewDimension::D2);
+                let depth = BindingType::Texture {
+                    sample_type: wgpu::TextureSampleType::Depth,
+                    view_dimension,
+                    multisampled,
+                };
+                depth_binding = Some(layout(&self.device, &[(ShaderStages::VERTEX, depth)]));
+                buffers.push(buffer(size_of::<Sprite>(), VertexStepMode::Instance, &SPRITE[..]));
+                blend = Some(SCREEN);
+                let kind =
+                    if multisampled { "texture_depth_multisampled_2d" } else { "texture_depth_2d" };
+                let prelude =
+                    format!("alias Depths = {kind};\nconst DEPTH_SAMPLES = {}u;\n", pass.samples);
+                module(&self.device, &(prelude + include_str!("shaders/sprite.wgsl")))
             }
-            Program::Sprites => (
-                module(&self.device, include_str!("shaders/sprite.wgsl")),
-                vec![buffer(size_of::<Sprite>(), VertexStepMode::Instance, &SPRITE[..])],
-                Pass::Additive,
-            ),
-            Program::Surface(Features { pass, jointed, textured, dithered, lit, projectors }) => {
+            Program::Batch(features) | Program::Panes(features) => {
                 let switches = [
-                    ("JOINTED", jointed),
-                    ("TEXTURED", textured),
-                    ("DITHERED", dithered),
-                    ("LIT", lit),
-                    ("PROJECTORS", projectors),
+                    ("JOINTED", features.jointed),
+                    ("TEXTURED", features.textured),
+                    ("DITHERED", features.dithered),
+                    ("LIT", features.lit),
+                    ("PROJECTORS", features.projectors),
                 ];
                 constants.extend(switches.map(|(name, on)| (name, f64::from(on))));
-                constants.push(("PASS", f64::from(pass as u8)));
-                let vertices = buffer(
+                constants.push(("PASS", f64::from(features.pass as u8)));
+                constants
+                    .push(("COVERAGE_STEPS", if has_coverage { pass.samples.into() } else { 1.0 }));
+                let step = if matches!(program, Program::Panes(_)) {
+                    VertexStepMode::Vertex
+                } else {
+                    VertexStepMode::Instance
+                };
+                buffers.push(buffer(
                     size_of::<GpuVertex>(),
                     VertexStepMode::Vertex,
                     &GpuVertex::ATTRIBUTES[..],
-                );
-                (
-                    self.surface.clone(),
-                    vec![
-                        vertices,
-                        buffer(size_of::<Instance>(), VertexStepMode::Instance, &INSTANCE[..]),
-                    ],
-                    pass,
-                )
+                ));
+                buffers.push(buffer(size_of::<Instance>(), step, &INSTANCE[..]));
+                blend = (features.pass >= Blend::Glass)
+                    .then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+                is_cut_out = features.pass == Blend::CutOut;
+                self.surface.clone()
             }
         };
         // Sprites go over the resolved picture, and read the depth that the others test against.
-        let overlay = program == Program::Sprites;
-        let groups = [Some(&self.frame_layout), Some(&self.depth_layout)];
+        let (is_overlay, is_sky) = (program == Program::Sprites, program == Program::Sky);
+        let groups = [Some(&self.frame_layout), depth_binding.as_ref()];
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &groups[..1 + usize::from(overlay)],
+            bind_group_layouts: &groups[..1 + usize::from(is_overlay)],
             ..Default::default()
         });
         let options =
             wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-        let blend = match pass {
-            Pass::Opaque | Pass::CutOut => None,
-            Pass::Glass => Some(wgpu::BlendState::ALPHA_BLENDING),
-            Pass::Additive => Some(ADD),
-        };
+        let write_mask = wgpu::ColorWrites::ALL;
+        let target =
+            pass.color.map(|format| Some(wgpu::ColorTargetState { format, blend, write_mask }));
+        use wgpu::{CompareFunction::*, PrimitiveTopology::*};
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("{program:?}")),
             layout: Some(&layout),
@@ -165,39 +181,28 @@ impl Pipelines {
                 buffers: &buffers,
             },
             primitive: wgpu::PrimitiveState {
-                topology: if overlay {
-                    wgpu::PrimitiveTopology::TriangleStrip
-                } else {
-                    wgpu::PrimitiveTopology::TriangleList
-                },
+                topology: if is_overlay { TriangleStrip } else { TriangleList },
                 front_face: wgpu::FrontFace::Cw,
-                cull_mode: matches!(program, Program::Surface(_)).then_some(wgpu::Face::Back),
+                cull_mode: (!is_overlay && !is_sky).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
-            depth_stencil: (!overlay).then(|| wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(blend.is_none() && program != Program::Sky),
-                depth_compare: Some(match program {
-                    Program::Sky => wgpu::CompareFunction::Always,
-                    _ => wgpu::CompareFunction::GreaterEqual,
-                }),
+            depth_stencil: (!is_overlay).then(|| wgpu::DepthStencilState {
+                format: pass.depth,
+                depth_write_enabled: Some(blend.is_none() && !is_sky),
+                depth_compare: Some(if pass.range.is_reversed { GreaterEqual } else { LessEqual }),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
             multisample: wgpu::MultisampleState {
-                count: if overlay { 1 } else { SAMPLES },
-                alpha_to_coverage_enabled: pass == Pass::CutOut,
+                count: if is_overlay { 1 } else { pass.samples },
+                alpha_to_coverage_enabled: is_cut_out && has_coverage,
                 ..Default::default()
             },
             fragment: Some(wgpu::FragmentState {
                 module: &module,
                 entry_point: None,
                 compilation_options: options,
-                targets: &[Some(wgpu::ColorTargetState {
-                    format: self.format,
-                    blend,
-                    write_mask: wgpu::ColorWrites::ALL,
-                })],
+                targets: target.as_slice(),
             }),
             multiview_mask: None,
             cache: None,
@@ -206,7 +211,10 @@ impl Pipelines {
 }
 
 fn module(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(format!("{FRAME}{source}").into());
+    let thresholds = format!(
+        "const CUT_OUT_THRESHOLD = {CUT_OUT_THRESHOLD};\nconst SOLID_ALPHA = {SOLID_ALPHA};\n"
+    );
+    let source = wgpu::ShaderSource::Wgsl(format!("{thresholds}{FRAME}{source}").into());
     device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
 }
 

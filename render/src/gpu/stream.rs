@@ -2,7 +2,7 @@
 
 use bytemuck::NoUninit;
 
-use super::{Gpu, GpuError};
+use super::device::{Gpu, GpuError};
 
 pub(super) struct Stream {
     pub(super) buffer: wgpu::Buffer,

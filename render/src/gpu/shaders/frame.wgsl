@@ -1,7 +1,8 @@
 // What every shader knows of the frame. Positions are relative to the camera.
 
 struct Frame {
-    // The camera's axes. The fourth numbers are the tangents of half the two fields of view, and the near plane.
+    to_clip: mat4x4f,
+    // The camera's axes. The fourth numbers are the tangents that the clusters span, and the near plane.
     right: vec4f,
     up: vec4f,
     forward: vec4f,
@@ -16,16 +17,31 @@ struct Frame {
     mip_bias: vec4f,
     // The viewport, then the scale and bias from log2 of depth to a cluster slice.
     view: vec4f,
+    // A depth is x plus y over the distance. z is 1 if it grows with distance, and otherwise -1.
+    depth: vec4f,
     // Tiles across and down, slices, and whether it is night.
     counts: vec4u,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 
-// Depth is reversed, with no far plane: 1 at the near plane and 0 at infinity.
+// Whether the target holds sRGB values, which the shader must then encode.
+override STORED: bool;
+
 fn to_clip(position: vec3f) -> vec4f {
-    let across = dot(position, frame.right.xyz) / frame.right.w;
-    return vec4f(across, dot(position, frame.up.xyz) / frame.up.w, frame.forward.w, dot(position, frame.forward.xyz));
+    return frame.to_clip * vec4f(position, 1.0);
+}
+
+fn to_linear(stored: vec3f) -> vec3f {
+    return select(pow((stored + 0.055) / 1.055, vec3f(2.4)), stored / 12.92, stored <= vec3f(0.04045));
+}
+
+fn for_target(linear: vec3f) -> vec3f {
+    if !STORED {
+        return linear;
+    }
+    let curve = 1.055 * pow(max(linear, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curve, linear * 12.92, linear <= vec3f(0.0031308));
 }
 
 fn sky_light(normal: vec3f) -> vec3f {

@@ -41,15 +41,16 @@ fn shine(light: Light, point: vec3f, normal: vec3f) -> vec3f {
     var color = light.color * (falloff * cone * cone * saturate(-dot(normal, travel) / safe_distance));
     if PROJECTORS && light.slot.y != 0u {
         let uv = 0.5 + 0.5 * flat / max(light.half_size + max(depth, 0.0) * light.spread, vec2f(1e-6));
-        color *= sample_level(light.slot, uv, vec2(false), 0u).rgb;
+        color *= to_linear(sample_level(light.slot, uv, vec2(false), 0u).rgb);
     }
     return color;
 }
 
-fn local_light(pixel: vec2f, point: vec3f, normal: vec3f) -> vec3f {
+fn local_light(point: vec3f, normal: vec3f) -> vec3f {
     let counts = frame.counts.xyz;
-    let tile = min(vec2u(pixel / frame.view.xy * vec2f(counts.xy)), counts.xy - 1u);
     let depth = max(dot(point, frame.forward.xyz), frame.forward.w);
+    let screen = vec2f(dot(point, frame.right.xyz) / frame.right.w, -dot(point, frame.up.xyz) / frame.up.w) / depth;
+    let tile = min(vec2u(saturate(0.5 + 0.5 * screen) * vec2f(counts.xy)), counts.xy - 1u);
     let slice = u32(clamp(log2(depth) * frame.view.z + frame.view.w, 0.0, f32(counts.z - 1u)));
     let cluster = (slice * counts.y + tile.y) * counts.x + tile.x;
     var sum = vec3f(0.0);

@@ -1,6 +1,6 @@
 // Distant lamps and lens flares, over the finished picture.
 
-@group(1) @binding(0) var depths: texture_depth_multisampled_2d;
+@group(1) @binding(0) var depths: Depths;
 
 struct Sprite {
     @location(0) centre: vec2f,
@@ -22,18 +22,17 @@ struct SpriteOut {
 // all of it: a far lamp is within a pixel of the ground in front, and must not flicker against it.
 fn visibility(source: vec2f, depth: f32) -> f32 {
     let pixel = (source * vec2f(0.5, -0.5) + 0.5) * frame.view.xy - 0.5;
-    let limit = frame.forward.w / max(depth, frame.forward.w);
-    let samples = textureNumSamples(depths);
+    let limit = frame.depth.x + frame.depth.y / max(depth, frame.forward.w);
     var open = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
         let at = floor(pixel) + vec2f(vec2u(corner & 1u, corner >> 1u));
         let weights = 1.0 - abs(at - pixel);
         let texel = vec2u(clamp(at, vec2f(0.0), frame.view.xy - 1.0));
-        for (var index = 0u; index < samples; index++) {
-            open += weights.x * weights.y * f32(textureLoad(depths, texel, index) <= limit);
+        for (var index = 0u; index < DEPTH_SAMPLES; index++) {
+            open += weights.x * weights.y * f32((textureLoad(depths, texel, index) - limit) * frame.depth.z >= 0.0);
         }
     }
-    return smoothstep(0.1, 0.5, open / f32(samples));
+    return smoothstep(0.1, 0.5, open / f32(DEPTH_SAMPLES));
 }
 
 @vertex
@@ -52,5 +51,5 @@ fn fragment(in: SpriteOut) -> @location(0) vec4f {
     let ring = smoothstep(0.7, 0.85, r) * (1.0 - smoothstep(0.85, 1.0, r));
     let disc = 1.0 - smoothstep(0.8, 1.0, r);
     let profiles = vec4f(lamp, glow, ring, disc);
-    return vec4f(tone_map(in.color * profiles[in.profile]), 1.0);
+    return vec4f(for_target(tone_map(in.color * profiles[in.profile])), 1.0);
 }

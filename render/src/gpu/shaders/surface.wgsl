@@ -5,20 +5,20 @@ override JOINTED: bool;
 override TEXTURED: bool;
 override DITHERED: bool;
 override LIT: bool;
+// How many parts of a pixel a cut-out can cover or leave.
+override COVERAGE_STEPS: f32;
 
 const OPAQUE = 0u;
 const CUT_OUT = 1u;
-const GLASS = 2u;
-const ADDITIVE = 3u;
+const BLENDED = 2u;
 
 // A slot's third word holds the page in its upper half, and these in its lower.
 const REPEAT = vec2u(1u, 2u);
 const TWO_PASSES = 4u;
 const UNLIT = 8u;
 const TWO_SIDED = 16u;
-const TINT_SHIFT = 5u;
-
-const SOLID = 244.5 / 255.0;
+const ADDITIVE = 32u;
+const TINT_SHIFT = 6u;
 
 struct JointPose {
     rows: mat3x4f,
@@ -33,6 +33,7 @@ struct Vertex {
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
+    // Then the share of it that shows by day.
     @location(4) emissive: vec4f,
     // The half distance, negative for the fourth power, and zero for no glow.
     @location(5) glow: f32,
@@ -81,22 +82,23 @@ fn vertex(in: Vertex, instance: Instance) -> Surface {
     position = instance.position + rotate(instance.rotation, position);
 
     var color = in.color;
-    if PASS >= GLASS && in.glow != 0.0 {
+    if PASS == BLENDED && in.glow != 0.0 {
         let nearness = in.glow * in.glow / max(dot(position, position), 1e-6);
         color.a /= 1.0 + select(nearness, nearness * nearness, in.glow < 0.0);
     }
-    let slot = select(in.day, in.night, frame.counts.w != 0u);
+    let is_night = frame.counts.w != 0u;
+    let slot = select(in.day, in.night, is_night);
     return Surface(
         select(vec4f(2.0, 2.0, 2.0, 1.0), to_clip(position), shown),
         vec4f(position, uv.x),
         vec4f(rotate(instance.rotation, normal), uv.y),
         color,
-        in.emissive.rgb,
+        in.emissive.rgb * select(in.emissive.a, 1.0, is_night),
         vec4u(slot.xy, slot.z | (instance.tint << TINT_SHIFT), pack2x16unorm(instance.dither)),
     );
 }
 
-// An 8 x 8 Bayer matrix.
+// An 8 x 8 Bayer matrix, as in railod-mesh.
 fn dither_threshold(pixel: vec2u) -> f32 {
     let x = pixel.x ^ pixel.y;
     let y = pixel.y;
@@ -115,21 +117,32 @@ fn fragment(in: Surface) -> @location(0) vec4f {
     let position = in.position_u.xyz;
     let distance = length(position);
     var texel = vec4f(1.0);
+    var level = 0.0;
     if TEXTURED {
         let bias = clamp((distance - frame.mip_bias.x) * frame.mip_bias.y, 0.0, frame.mip_bias.z);
         let uv = vec2f(in.position_u.w, in.normal_v.w);
         let sampled = sample_texture(vec3u(in.slot.xy, flags >> 16u), uv, (vec2u(flags) & REPEAT) != vec2u(0u), bias);
-        texel = select(vec4f(min(sampled.rgb / max(sampled.a, 1e-4), vec3f(1.0)), sampled.a), texel, in.slot.y == 0u);
+        let stored = min(sampled.texel.rgb / max(sampled.texel.a, 1e-4), vec3f(1.0));
+        texel = select(vec4f(to_linear(stored), sampled.texel.a), texel, in.slot.y == 0u);
+        level = sampled.level;
     }
 
     var alpha = texel.a * in.color.a;
     let two_passes = (flags & TWO_PASSES) != 0u;
-    if PASS == CUT_OUT {
-        // Alpha becomes coverage, sharpened so that an edge is one pixel wide.
-        let edge = saturate((alpha - 0.4) / max(fwidth(alpha), 1e-4) + 0.5);
-        alpha = select(edge, f32(alpha >= SOLID), two_passes);
-    } else if PASS == GLASS {
-        alpha = select(alpha, 0.0, two_passes && alpha >= SOLID);
+    if PASS == OPAQUE {
+        alpha = 1.0;
+    } else if PASS == CUT_OUT {
+        // `cut_out_cover` of railod-mesh, with its edge one pixel wide. Cover comes in whole samples,
+        // so the rest is dithered, on another pattern than a fade's.
+        let edge = saturate((alpha - CUT_OUT_THRESHOLD) / max(fwidth(alpha), 1e-4) + 0.5);
+        let cover = mix(edge, alpha, saturate(level));
+        let steps = floor(cover * COVERAGE_STEPS + dither_threshold(vec2u(in.clip.yx) / vec2u(1u, 2u)));
+        alpha = select(steps / COVERAGE_STEPS, f32(alpha >= SOLID_ALPHA), two_passes);
+        if COVERAGE_STEPS == 1.0 && alpha == 0.0 {
+            discard;
+        }
+    } else {
+        alpha = select(alpha, 0.0, two_passes && alpha >= SOLID_ALPHA);
     }
     if DITHERED {
         let range = unpack2x16unorm(in.slot.w);
@@ -143,14 +156,16 @@ fn fragment(in: Surface) -> @location(0) vec4f {
     var light = sky_light(normal);
     if LIT {
         let from_behind = (flags & TWO_SIDED) != 0u && dot(normal, position) > 0.0;
-        light += local_light(in.clip.xy, position, select(normal, -normal, from_behind));
+        light += local_light(position, select(normal, -normal, from_behind));
     }
     let reflected = in.color.rgb * select(light, vec3f(1.0), (flags & UNLIT) != 0u);
     let lit = texel.rgb * min(reflected + in.emissive, max(reflected, vec3f(1.0)));
-    let color = tinted(tone_map(lit), (flags >> TINT_SHIFT) & 3u);
     let fog = saturate((distance - frame.fog.x) * frame.fog.y);
-    if PASS == ADDITIVE {
-        return vec4f(tone_map(lit), alpha * (1.0 - fog));
+    let color = mix(tinted(tone_map(lit), (flags >> TINT_SHIFT) & 3u), frame.horizon.rgb, fog);
+    if PASS != BLENDED {
+        return vec4f(for_target(color), alpha);
     }
-    return vec4f(mix(color, frame.horizon.rgb, fog), alpha);
+    // Multiplied by alpha. An additive face hides nothing, and fog only dims it.
+    let adds = (flags & ADDITIVE) != 0u;
+    return vec4f(for_target(select(color, tone_map(lit), adds)) * alpha * select(1.0, 1.0 - fog, adds), select(alpha, 0.0, adds));
 }

@@ -16,9 +16,15 @@ fn sample_level(slot: vec3u, uv: vec2f, repeat: vec2<bool>, level: u32) -> vec4f
     return textureSampleLevel(atlas, bilinear, texel / vec2f(textureDimensions(atlas)), slot.z, 0.0);
 }
 
+struct Sampled {
+    // Stored values, multiplied by alpha.
+    texel: vec4f,
+    level: f32,
+}
+
 // Two taps, spread along the pixel's footprint and across mip levels. That buys one level of sharpness
 // on a car's side, which is nearly always seen at a slant.
-fn sample_texture(slot: vec3u, uv: vec2f, repeat: vec2<bool>, bias: f32) -> vec4f {
+fn sample_texture(slot: vec3u, uv: vec2f, repeat: vec2<bool>, bias: f32) -> Sampled {
     let size = vec2f(halves(slot.y));
     let across = dpdx(uv);
     let down = dpdy(uv);
@@ -31,5 +37,5 @@ fn sample_texture(slot: vec3u, uv: vec2f, repeat: vec2<bool>, bias: f32) -> vec4
     // Each tap takes the nearest level to a point a quarter of a level to its own side.
     let first = sample_level(slot, uv - spread, repeat, u32(level + 0.25));
     let second = sample_level(slot, uv + spread, repeat, u32(min(level + 0.75, last)));
-    return 0.5 * (first + second);
+    return Sampled(0.5 * (first + second), level);
 }

@@ -1,0 +1,41 @@
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod depot;
+mod environment;
+mod error;
+mod ids;
+mod library;
+mod light_asset;
+mod list;
+mod options;
+mod placement;
+mod shape;
+mod sky;
+mod state;
+mod view;
+mod world;
+
+pub use depot::{
+    CarKind, CarLevel, CarModel, Cost, Depot, LoadedCar, LoadedScene, LoadedTrain, Mount, Placed,
+    Prop, TrainOptions, cfg_diagnostic, part_path, settled_poses,
+};
+pub use environment::Environment;
+pub use error::WorldError;
+pub use ids::{AssetId, LightId, ObjectId, ShapeId, TextureId, TrainId, ViewId};
+pub use library::{Library, LibraryChanges};
+pub use light_asset::LightAsset;
+pub use list::{Batch, DrawList, Instance, JointPose, Lighting, Pane, Profile, Sprite, Tint};
+pub use options::{BadVariable, Options};
+pub use placement::{CarPose, Placement, TrackPoint};
+pub use railod_mesh::{Blend, Camera, Lens, Picture, glam};
+pub use railod_tiers::{Layer, Layers, Piece};
+pub use shape::{DrawShape, Group, JointState, ShapeVertex};
+pub use sky::{Sky, tone_map};
+pub use state::Role;
+pub use view::{Change, ViewOptions};
+pub use world::{Hit, World};
+pub use {
+    railod_classify as classify, railod_lights as lights, railod_lodcfg as lodcfg,
+    railod_mesh as mesh, railod_models as models, railod_standin as standin, railod_tiers as tiers,
+};
