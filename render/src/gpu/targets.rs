@@ -58,7 +58,7 @@ impl Targets {
         };
         let detour = format.is_srgb().then(|| {
             let finished = texture(gpu, size, &[plain, format], 1, TextureUsages::TEXTURE_BINDING)?;
-            Ok((
+            Ok::<_, GpuError>((
                 view(&finished, None),
                 view(&finished, Some(format)),
                 TextureBlitter::new(&gpu.device, format),

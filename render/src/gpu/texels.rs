@@ -27,7 +27,7 @@ pub(super) fn footprint(size: UVec2) -> UVec2 {
 
 /// Each level from `size` down, bordered, and multiplied by alpha so that filtering leaves no fringe.
 pub(super) fn levels(texture: &Texture, size: UVec2) -> Vec<Vec<[u8; 4]>> {
-    let chain = std::iter::successors(Some(texture.top()), Mip::halved);
+    let chain = std::iter::successors(Some(texture.top()), |mip| mip.halved());
     let wanted = chain.filter(|mip| uvec2(mip.width, mip.height).cmple(size).all());
     wanted.map(|mip| bordered(&mip, texture.alpha)).collect()
 }
