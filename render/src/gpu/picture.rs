@@ -8,10 +8,10 @@ use super::renderer::Renderer;
 use super::targets::texture;
 
 impl Renderer {
-    /// A texture that this renderer can [draw](Self::draw) to, and that can be copied from.
+    /// A texture that this renderer can [draw](Self::draw) to, and that can be copied from or sampled.
     pub fn target(&self, size: UVec2) -> Result<wgpu::Texture, GpuError> {
-        self.gpu
-            .checked(|| texture(&self.gpu, size, &[self.format], 1, wgpu::TextureUsages::COPY_SRC))
+        let usage = wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::TEXTURE_BINDING;
+        self.gpu.checked(|| texture(&self.gpu, size, &[self.format], 1, usage))
     }
 
     /// Draws a frame, with all that it needs uploaded, and reads it back. For a [headless](Self::headless) renderer.
