@@ -1,6 +1,6 @@
 //! The time to build a draw list, beside the time for a tenth as much.
 //!
-//! `cargo bench -p railod-render --bench draw_list [-- TRAIN]`. The train is the sample unless one is named.
+//! `cargo bench -p railod-world --bench draw_list [-- TRAIN]`. The train is the sample unless one is named.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use glam::{DVec3, UVec2};
 use railod_models::{Disk, Loader};
-use railod_render::{Camera, Depot, Options, Placement, Role, TrainOptions, World};
 use railod_tiers::Preset;
+use railod_world::{Camera, Depot, Options, Placement, Role, TrainOptions, World};
 
 const FRAMES: u32 = 200;
 
@@ -66,7 +66,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             world.add_train(&stock.cars[..length], spot(train, trains, near, far));
         }
         (0..objects).for_each(|n| {
-            world.add_object(&props[n % props.len()], spot(n, objects, 30.0, far), Role::default())
+            world.add_object(&props[n % props.len()], spot(n, objects, 30.0, far), Role::default());
         });
         world
     };

@@ -1,6 +1,6 @@
 //! A simulator's own loop, driven by the draw list, with no GPU.
 //!
-//! `cargo run -p railod-render --no-default-features --example simulator -- samples/train`
+//! `cargo run -p railod-world --example simulator -- samples/train`
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use glam::{DVec3, UVec2};
 use railod_models::{Disk, Loader};
-use railod_render::{Camera, Depot, DrawList, Library, Options, Placement, TrainOptions, World};
 use railod_tiers::Preset;
+use railod_world::{Camera, Depot, DrawList, Library, Options, Placement, TrainOptions, World};
 
 const STEP: f32 = 1.0 / 60.0;
 const SPEED: f64 = 30.0;
@@ -63,7 +63,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut renderer = Tally::default();
     for frame in 0..40 * 60 {
         let nose = SPEED * f64::from(frame as f32 * STEP);
-        world.follow(train, |behind| track(nose - behind));
+        world.follow(train, |behind| track(nose - behind))?;
         let camera = Camera::looking_at(
             DVec3::new(-8.0, 2.0, 0.0),
             track(nose),

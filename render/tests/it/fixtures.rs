@@ -1,12 +1,15 @@
-//! A small train made of boxes, and ways to look at it.
+//! A small train made of boxes, test panels, and ways to look at them.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::LazyLock;
 
-use glam::{DVec3, UVec2};
+use glam::{DVec3, UVec2, Vec3};
+use image::{ImageFormat, RgbaImage};
 use railod_models::{Loader, MemoryFiles};
+use railod_render::mesh::srgb;
 use railod_render::{
-    Camera, Depot, DrawList, Options, Placement, Stock, TrainId, TrainOptions, World,
+    Camera, Depot, DrawList, Gpu, Options, Picture, Placement, Renderer, Role, Sky, TrainId,
+    TrainOptions, World,
 };
 use railod_tiers::Preset;
 
@@ -46,14 +49,10 @@ pub(crate) fn depot(files: MemoryFiles, preset: Preset) -> Depot {
     Depot::new(Loader::new(files), Options::new(preset))
 }
 
-pub(crate) fn stock(depot: &mut Depot) -> Arc<Stock> {
-    depot.train(Path::new("train"), &TrainOptions::default()).unwrap()
-}
-
 /// An empty world with a black background, so that its lists hold only what a test adds.
 pub(crate) fn void(depot: &Depot) -> World {
     let mut world = World::new(depot.options());
-    world.environment.background = Some(glam::Vec3::ZERO);
+    world.environment.background = Some(Vec3::ZERO);
     world
 }
 
@@ -61,7 +60,8 @@ pub(crate) fn void(depot: &Depot) -> World {
 pub(crate) fn one_car(files: MemoryFiles, preset: Preset) -> (World, TrainId) {
     let mut depot = depot(files, preset);
     let mut world = void(&depot);
-    let train = world.add_train(&stock(&mut depot).cars[..1], Placement::default());
+    let loaded = depot.train(Path::new("train"), &TrainOptions::default()).unwrap();
+    let train = world.add_train(&loaded.cars[..1], Placement::default());
     (world, train)
 }
 
@@ -75,20 +75,66 @@ pub(crate) fn head_on(distance: f64) -> Camera {
     )
 }
 
-/// The file names of the models in a list, sorted, without repeats.
-pub(crate) fn models(list: &DrawList) -> Vec<String> {
-    let name = |shape: usize| {
-        list.library.shapes[shape].model.path.file_name().unwrap().to_string_lossy().into_owned()
-    };
-    let mut names: Vec<_> = list.batches.iter().map(|batch| name(batch.shape)).collect();
-    names.sort();
-    names.dedup();
-    names
+/// One device for all the tests that do it no harm.
+pub(crate) static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
+
+pub(crate) fn picture(list: &DrawList) -> Picture {
+    Renderer::headless(&GPU).picture(list).unwrap()
 }
 
-#[cfg(feature = "wgpu")]
-pub(crate) fn picture(list: &DrawList) -> railod_render::Picture {
-    use railod_render::{Gpu, Renderer};
-    static GPU: std::sync::LazyLock<Gpu> = std::sync::LazyLock::new(|| Gpu::headless().unwrap());
-    Renderer::headless(&GPU).picture(list).unwrap()
+pub(crate) fn png(width: u32, height: u32, texel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    RgbaImage::from_fn(width, height, |x, y| texel(x, y).into())
+        .write_to(&mut bytes, ImageFormat::Png)
+        .unwrap();
+    bytes.into_inner()
+}
+
+/// A 2 m square at a depth, facing -Z, with its texture spanning `repeats` across.
+pub(crate) fn panel(z: f32, repeats: f32, rest: &str) -> String {
+    format!(
+        "CreateMeshBuilder\nAddVertex,-1,1,{z}\nAddVertex,1,1,{z}\nAddVertex,1,-1,{z}\nAddVertex,-1,-1,{z}\nAddFace,0,1,2,3\n\
+         SetTextureCoordinates,0,0,0\nSetTextureCoordinates,1,{repeats},0\nSetTextureCoordinates,2,{repeats},1\n\
+         SetTextureCoordinates,3,0,1\n{rest}\n"
+    )
+}
+
+/// White light from all round, at half strength, so that tone mapping changes nothing.
+pub(crate) const STUDIO: Sky =
+    Sky { sun: Vec3::ZERO, above: Vec3::splat(0.5), below: Vec3::splat(0.5), ..Sky::DAY };
+
+pub(crate) fn stand(files: MemoryFiles, model: String, preset: Preset) -> World {
+    let mut depot = depot(files.with("a.csv", model), preset);
+    let mut world = void(&depot);
+    world.environment.sky = STUDIO;
+    world.add_object(
+        &depot.prop(Path::new("a.csv")).unwrap(),
+        Placement::default(),
+        Role { signal: true, ..Role::default() },
+    );
+    assert_eq!(depot.loader().take_diagnostics(), []);
+    world
+}
+
+/// The panel fills the picture from any distance.
+pub(crate) fn facing(distance: f32) -> Camera {
+    Camera::looking_at(
+        DVec3::NEG_Z * f64::from(distance),
+        DVec3::ZERO,
+        2.0 * distance.recip().atan(),
+        UVec2::splat(64),
+    )
+}
+
+pub(crate) fn shot(files: MemoryFiles, model: String) -> Picture {
+    picture(stand(files, model, Preset::Off).frame(&facing(10.0), 0.0))
+}
+
+#[track_caller]
+pub(crate) fn assert_color(pixel: [u8; 3], linear: impl Into<Vec3>) {
+    let expected = linear.into().to_array().map(srgb::to_byte);
+    assert!(
+        pixel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 3),
+        "{pixel:?}, not {expected:?}"
+    );
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use glam::{DVec3, UVec2, Vec2, Vec3};
 use railod_lights::{Budget, Cone, Light, Shape, built_in_flare};
-use railod_models::{MemoryFiles, Texture};
-use railod_render::{Camera, Fitting, Placement, Role, Sky, World, tone_map};
+use railod_models::MemoryFiles;
+use railod_render::mesh::Texture;
+use railod_render::{Camera, LightAsset, Placement, Role, Sky, World, tone_map};
 use railod_tiers::Preset;
 
 use crate::fixtures::*;
-use crate::pictures::assert_color;
 
 const SIZE: Vec2 = Vec2::new(3.0, 1.5);
 const SHAPES: [Shape; 6] = [
@@ -58,12 +58,12 @@ fn the_shader_agrees_with_the_crate_for_every_shape() {
         let light = Light { color: Vec3::new(1.0, 0.6, 0.3), ..plain.aimed(0.7, 2.8, 0.4) };
         let texture = matches!(shape, Shape::Projected { .. }).then(slide);
         let mut world = floor();
-        world.add_light(DVec3::ZERO, Fitting { texture: texture.clone(), ..light.into() });
+        world.add_light(DVec3::ZERO, LightAsset { texture: texture.clone(), ..light.into() });
         let (picture, light) = (picture(world.frame(&camera, 0.0)), light.prepared());
 
         let mut lit = 0;
         for (x, y) in (0..128).flat_map(|x| (0..128).map(move |y| (x, y))) {
-            let ray = camera.ray(Vec2::new(x as f32, y as f32) + 0.5);
+            let ray = camera.ray(Vec2::new(x as f32, y as f32) + 0.5).1;
             let point = camera.position.as_vec3() - ray * camera.position.y as f32 / ray.y;
             let filter = match (&texture, light.texture_coordinates(point).x) {
                 (None, _) => Vec3::ONE,
@@ -111,7 +111,7 @@ fn line_of_lights(count: usize, spacing: f64) -> World {
         let texture = matches!(shape, Shape::Projected { .. }).then(|| Arc::clone(&slide));
         let position =
             DVec3::new((number % 7) as f64 * 3.0 - 9.0, 2.5, 10.0 + number as f64 * spacing);
-        world.add_light(position, Fitting { texture, ..light.into() });
+        world.add_light(position, LightAsset { texture, ..light.into() });
     }
     world
 }
@@ -164,7 +164,7 @@ fn a_flare_is_hidden_behind_things_and_when_its_light_faces_away() {
         let light = Light::new(Shape::Spot, Vec3::ZERO, 90.0, 30_000.0).aimed(yaw, PI / 2.0, 0.0);
         world.add_light(
             DVec3::new(0.0, 2.0, 30.0),
-            Fitting { flare: built_in_flare("headlight").map(Arc::from), ..light.into() },
+            LightAsset { flare: built_in_flare("headlight").map(Arc::from), ..light.into() },
         );
         if wall {
             world.add_object(
@@ -194,7 +194,7 @@ fn extreme_lights_leave_the_rest_of_the_picture_alone() {
         for (radius, flux) in [(1e-30, 1e30), (1e6, 0.0), (f32::NAN, 1.0), (1.0, f32::INFINITY)] {
             let light = Light::new(shape, Vec3::ZERO, radius, flux)
                 .with_cone(Cone { inner: 0.3, outer: 0.3 });
-            world.add_light(DVec3::ZERO, Fitting { texture: Some(slide()), ..light.into() });
+            world.add_light(DVec3::ZERO, LightAsset { texture: Some(slide()), ..light.into() });
         }
     }
     picture(world.frame(&camera, 0.0))

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use glam::{DVec3, UVec2, Vec3};
-use image::{ImageFormat, RgbaImage};
-use railod_models::{MemoryFiles, linear_to_srgb, srgb_to_linear};
+use railod_models::MemoryFiles;
+use railod_render::mesh::srgb;
 use railod_render::{
     Camera, Gpu, GpuError, Picture, Placement, Renderer, Role, Sky, World, tone_map,
 };
@@ -12,61 +12,9 @@ use railod_tiers::Preset;
 
 use crate::fixtures::*;
 
-pub(crate) fn png(width: u32, height: u32, texel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    RgbaImage::from_fn(width, height, |x, y| texel(x, y).into())
-        .write_to(&mut bytes, ImageFormat::Png)
-        .unwrap();
-    bytes.into_inner()
-}
-
-/// A 2 m square at a depth, facing -Z, with its texture spanning `repeats` across.
-fn panel(z: f32, repeats: f32, rest: &str) -> String {
-    format!(
-        "CreateMeshBuilder\nAddVertex,-1,1,{z}\nAddVertex,1,1,{z}\nAddVertex,1,-1,{z}\nAddVertex,-1,-1,{z}\nAddFace,0,1,2,3\n\
-         SetTextureCoordinates,0,0,0\nSetTextureCoordinates,1,{repeats},0\nSetTextureCoordinates,2,{repeats},1\n\
-         SetTextureCoordinates,3,0,1\n{rest}\n"
-    )
-}
-
-/// White light from all round, at half strength, so that tone mapping changes nothing.
-const STUDIO: Sky =
-    Sky { sun: Vec3::ZERO, above: Vec3::splat(0.5), below: Vec3::splat(0.5), ..Sky::DAY };
-
-fn stand(files: MemoryFiles, model: String, preset: Preset) -> World {
-    let mut depot = depot(files.with("a.csv", model), preset);
-    let mut world = void(&depot);
-    world.environment.sky = STUDIO;
-    world.add_object(
-        &depot.prop(Path::new("a.csv")).unwrap(),
-        Placement::default(),
-        Role { signal: true, ..Role::default() },
-    );
-    assert_eq!(depot.loader().take_diagnostics(), []);
-    world
-}
-
-/// The panel fills the picture from any distance.
-fn facing(distance: f32) -> Camera {
-    Camera::looking_at(
-        DVec3::NEG_Z * f64::from(distance),
-        DVec3::ZERO,
-        2.0 * distance.recip().atan(),
-        UVec2::splat(64),
-    )
-}
-
-fn shot(files: MemoryFiles, model: String) -> Picture {
-    picture(stand(files, model, Preset::Off).frame(&facing(10.0), 0.0))
-}
-
-#[track_caller]
-pub(crate) fn assert_color(pixel: [u8; 3], linear: impl Into<Vec3>) {
-    let expected = linear.into().to_array().map(linear_to_srgb);
-    assert!(
-        pixel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 3),
-        "{pixel:?}, not {expected:?}"
-    );
+/// The light of the stored value halfway to white, since texels are filtered on stored values.
+fn mid_grey() -> f32 {
+    srgb::decode(Vec3::splat(0.5)).x
 }
 
 fn quarters() -> MemoryFiles {
@@ -90,7 +38,7 @@ fn a_texture_reads_the_right_way_round_and_repeats() {
 fn a_repeating_texture_blends_across_its_seam() {
     let on_the_seam = "LoadTexture,t.png\nSetTextureCoordinates,0,2,0\nSetTextureCoordinates,3,2,1";
     let picture = shot(quarters(), panel(0.0, 2.0, on_the_seam));
-    (4..60).for_each(|x| assert_color(picture.at(x, 16), [0.25, 0.25, 0.0]));
+    (4..60).for_each(|x| assert_color(picture.at(x, 16), Vec3::new(0.5, 0.5, 0.0) * mid_grey()));
 }
 
 #[test]
@@ -103,7 +51,10 @@ fn cut_outs_and_glass_show_what_is_behind_them_in_any_order() {
         let picture = shot(quarters(), model);
         assert_color(picture.at(48, 16), [0.5, 0.0, 0.0]);
         assert_color(picture.at(16, 48), [0.0, 0.0, 0.5]);
-        assert_color(picture.at(48, 48), [0.5, 0.25, 0.25]);
+        assert_color(
+            picture.at(48, 48),
+            srgb::decode(srgb::encode(Vec3::splat(0.5)) * Vec3::new(1.0, 0.5, 0.5)),
+        );
     }
 }
 
@@ -123,15 +74,16 @@ fn emissive_additive_and_glowing_faces_add_light() {
         shot(MemoryFiles::new(), panel(0.1, 1.0, "SetColor,0,0,255") + &panel(0.0, 1.0, rest))
             .at(32, 32)
     };
+    let dimmed = |share| srgb::decode(srgb::encode(Vec3::splat(0.5)) * Vec3::new(share, 0.0, 1.0));
     assert_color(over_blue("SetColor,0,0,0\nSetEmissiveColor,188,0,0"), [0.503, 0.0, 0.0]);
     assert_color(over_blue("SetColor,255,0,0\nSetBlendMode,Additive"), [0.5, 0.0, 0.5]);
     assert_color(
         over_blue("SetColor,255,0,0\nSetBlendMode,Additive,20,DivideExponent2"),
-        [0.1, 0.0, 0.5],
+        dimmed(1.0 / 5.0),
     );
     assert_color(
         over_blue("SetColor,255,0,0\nSetBlendMode,Additive,20,DivideExponent4"),
-        [0.5 / 17.0, 0.0, 0.5],
+        dimmed(1.0 / 17.0),
     );
 }
 
@@ -173,7 +125,7 @@ fn stripes(size: u32, width: u32) -> MemoryFiles {
 }
 
 fn contrast(picture: &Picture) -> f32 {
-    let row = || (8..56).map(|x| srgb_to_linear(picture.at(x, 32)[0]));
+    let row = || (8..56).map(|x| srgb::to_linear(picture.at(x, 32)[0]));
     row().fold(0.0, f32::max) - row().fold(1.0, f32::min)
 }
 
@@ -184,9 +136,9 @@ fn fine_stripes_blend_to_grey_and_far_ones_sooner_with_a_mip_bias() {
     assert!(contrast(&fine) < 0.12);
     assert_color(
         fine.at(32, 32).map(|_| {
-            linear_to_srgb((0..64).map(|x| srgb_to_linear(fine.at(x, 32)[0])).sum::<f32>() / 64.0)
+            srgb::to_byte((0..64).map(|x| srgb::to_linear(fine.at(x, 32)[0])).sum::<f32>() / 64.0)
         }),
-        Vec3::splat(0.25),
+        Vec3::splat(0.5 * mid_grey()),
     );
 
     let at = |preset, distance| {
@@ -263,7 +215,7 @@ fn a_distant_lamp_is_steady_as_the_camera_creeps_and_hides_behind_a_wall() {
         let picture = picture(world.frame(&camera, FRAME));
         (636..644)
             .flat_map(|x| (356..365).map(move |y| (x, y)))
-            .map(|(x, y)| (srgb_to_linear(picture.at(x, y)[0]) - 0.01).max(0.0))
+            .map(|(x, y)| (srgb::to_linear(picture.at(x, y)[0]) - 0.01).max(0.0))
             .sum()
     };
     let sums: Vec<f32> = (0..6).map(|step| light(&mut world, step.into())).collect();

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use glam::{DVec3, Vec2, Vec3};
-use railod_render::{Placement, TrainId, TrainOptions, World};
 use railod_tiers::Preset;
+use railod_world::{Placement, TrainId, TrainOptions, World, WorldError};
 
 use crate::fixtures::*;
 
 fn origins(world: &World, train: TrainId) -> Vec<f64> {
-    world.cars(train).map(|(_, at)| (at.origin.z * 1000.0).round() / 1000.0).collect()
+    world.cars(train).unwrap().map(|(_, at)| (at.origin.z * 1000.0).round() / 1000.0).collect()
 }
 
 /// Where the instances of a model stand along the track, in millimetres, from the front.
@@ -35,7 +35,7 @@ fn cars_bogies_and_couplers_stand_where_the_files_say() {
     assert_eq!(origins(&world, train), [-10.0, -31.0]);
     assert_eq!(instances(&mut world, "bogie.csv"), [-3000, -16000, -24000, -37000]);
     assert_eq!(instances(&mut world, "coupler.csv"), [-20000]);
-    world.turn(train, 1);
+    world.turn(train, 1).unwrap();
     assert_eq!(instances(&mut world, "bogie.csv"), [-3000, -16000, -25000, -38000]);
 }
 
@@ -54,10 +54,13 @@ fn a_car_keeps_its_index_and_levels_in_a_mixed_train() {
 
     let second = world.uncouple(front, 1).unwrap();
     assert_eq!(origins(&world, second), [-30.3]);
-    assert_eq!(world.uncouple(second, 0), None);
-    world.remove_train(front);
-    world.couple(second, rear);
-    assert_eq!(world.cars(second).map(|(car, _)| car.index).collect::<Vec<_>>(), [1, 0, 1]);
+    assert_eq!(world.uncouple(second, 0), Err(WorldError::Coupling));
+    world.remove_train(front).unwrap();
+    world.couple(second, rear).unwrap();
+    assert_eq!(
+        world.cars(second).unwrap().map(|(car, _)| car.index).collect::<Vec<_>>(),
+        [1, 0, 1]
+    );
     assert_eq!(origins(&world, second), [-30.3, -50.6, -71.6]);
     assert_eq!(world.frame(&head_on(150.0), 0.0).cars, 2);
     assert!(!models(world.list()).contains(&"body.csv".into()));
@@ -67,7 +70,7 @@ fn a_car_keeps_its_index_and_levels_in_a_mixed_train() {
 fn a_stand_in_and_a_custom_model_turn_with_their_car() {
     for cfg in ["", "[Default]\nLevel = 200, body.csv"] {
         let (mut world, train) = one_car(files().with("train/lod.cfg", cfg), Preset::Balanced);
-        world.turn(train, 0);
+        world.turn(train, 0).unwrap();
         let list = world.frame(&head_on(900.0), 0.0);
         assert_eq!(list.instances.len(), 2);
         for instance in &list.instances {
@@ -85,8 +88,8 @@ fn on_a_curve_a_car_lies_along_the_line_between_its_axles() {
     let track = |behind: f64| {
         DVec3::new((behind / 100.0).cos() - 1.0, 0.0, -(behind / 100.0).sin()) * 100.0
     };
-    world.follow(train, track);
-    let (_, placement) = world.cars(train).next().unwrap();
+    world.follow(train, track).unwrap();
+    let (_, placement) = world.cars(train).unwrap().next().unwrap();
     assert!(placement.to_world(Vec3::Z * 7.0).distance(track(3.0)) < 0.01);
     assert!(placement.to_world(Vec3::Z * -6.0).distance(track(16.0)) < 0.01);
 }
@@ -96,9 +99,9 @@ fn a_hundred_kilometres_from_the_origin_nothing_is_lost() {
     let far = DVec3::new(1e5, 0.0, 1e5);
     let (mut world, train) = one_car(files(), Preset::Balanced);
     let near = world.frame(&head_on(30.123), 0.0).instances.clone();
-    world.place(train, Placement::new(far, 0.0));
+    world.place(train, Placement::new(far, 0.0)).unwrap();
     let camera =
-        railod_render::Camera { position: head_on(30.123).position + far, ..head_on(30.123) };
+        railod_world::Camera { position: head_on(30.123).position + far, ..head_on(30.123) };
     for (a, b) in near.iter().zip(&world.frame(&camera, 0.0).instances) {
         assert!(a.position.abs_diff_eq(b.position, 1e-5));
     }
@@ -108,7 +111,7 @@ fn a_hundred_kilometres_from_the_origin_nothing_is_lost() {
 fn picking_finds_the_nearest_part() {
     let (mut world, _) = one_car(files(), Preset::Balanced);
     world.frame(&head_on(30.0), 0.0);
-    let part = |x, y| world.pick(Vec2::new(x, y)).map(|hit| (hit.member, hit.part));
+    let part = |x, y| world.pick(Vec2::new(x, y)).map(|hit| (hit.model, hit.part));
     assert_eq!(
         (part(640.0, 340.0), part(640.0, 373.0), part(10.0, 10.0)),
         (Some((0, 0)), Some((0, 4)), None)

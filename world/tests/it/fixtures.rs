@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use glam::{DVec3, UVec2};
 use railod_models::{Loader, MemoryFiles};
-use railod_render::{
-    Camera, Depot, DrawList, Options, Placement, Stock, TrainId, TrainOptions, World,
-};
 use railod_tiers::Preset;
+use railod_world::{
+    Camera, Depot, DrawList, LoadedTrain, Options, Placement, TrainId, TrainOptions, World,
+};
 
 pub(crate) const FRAME: f32 = 1.0 / 60.0;
 /// The centre of the first car of a train whose nose is at the origin.
@@ -46,7 +46,7 @@ pub(crate) fn depot(files: MemoryFiles, preset: Preset) -> Depot {
     Depot::new(Loader::new(files), Options::new(preset))
 }
 
-pub(crate) fn stock(depot: &mut Depot) -> Arc<Stock> {
+pub(crate) fn stock(depot: &mut Depot) -> Arc<LoadedTrain> {
     depot.train(Path::new("train"), &TrainOptions::default()).unwrap()
 }
 
@@ -77,18 +77,11 @@ pub(crate) fn head_on(distance: f64) -> Camera {
 
 /// The file names of the models in a list, sorted, without repeats.
 pub(crate) fn models(list: &DrawList) -> Vec<String> {
-    let name = |shape: usize| {
+    let name = |shape| {
         list.library.shapes[shape].model.path.file_name().unwrap().to_string_lossy().into_owned()
     };
     let mut names: Vec<_> = list.batches.iter().map(|batch| name(batch.shape)).collect();
     names.sort();
     names.dedup();
     names
-}
-
-#[cfg(feature = "wgpu")]
-pub(crate) fn picture(list: &DrawList) -> railod_render::Picture {
-    use railod_render::{Gpu, Renderer};
-    static GPU: std::sync::LazyLock<Gpu> = std::sync::LazyLock::new(|| Gpu::headless().unwrap());
-    Renderer::headless(&GPU).picture(list).unwrap()
 }

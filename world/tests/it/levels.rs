@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use railod_models::{MemoryFiles, Severity};
-use railod_render::{Layer, Options, Placement, Tint};
 use railod_tiers::{LevelKind, Preset};
+use railod_world::{Layer, Lens, Options, Placement, Tint};
 
 use crate::fixtures::*;
 
@@ -27,7 +27,7 @@ fn each_tier_drops_its_parts() {
 #[test]
 fn a_levels_cost_is_what_a_frame_draws() {
     let (mut world, train) = one_car(files(), Preset::Balanced);
-    let kind = world.cars(train).next().unwrap().0.kind.clone();
+    let kind = world.cars(train).unwrap().next().unwrap().0.kind.clone();
     assert_eq!(
         kind.levels.iter().map(|level| kind.cost(level, None).parts).collect::<Vec<_>>(),
         [8, 6, 5, 2]
@@ -123,11 +123,14 @@ fn a_fade_draws_common_parts_once_and_shares_out_the_rest() {
 #[test]
 fn the_occupied_car_and_a_zoomed_camera_keep_detail() {
     let (mut world, train) = one_car(files(), Preset::Balanced);
-    world.frame(&railod_render::Camera { fov: 5_f32.to_radians(), ..head_on(900.0) }, 0.0);
+    world.frame(
+        &railod_world::Camera { lens: Lens::Perspective(5_f32.to_radians()), ..head_on(900.0) },
+        0.0,
+    );
     assert_eq!(world.level(train, 0).level, 0);
     world.frame(&head_on(900.0), 1.0);
     assert_eq!(world.level(train, 0).level, 3);
-    world.occupy(Some((train, 0)));
+    world.occupy(Some((train, 0))).unwrap();
     world.frame(&head_on(900.0), FRAME);
     assert_eq!((world.level(train, 0).level, world.level(train, 0).fading_from), (0, None));
 }
@@ -158,7 +161,12 @@ fn environment_variables_override_the_options() {
     ];
     assert_eq!(
         read(&all),
-        Ok(Options { preset: Preset::LowEnd, test_scale: 0.2, tint: true, dump: Some("d".into()) })
+        Ok(Options {
+            test_scale: 0.2,
+            tint: true,
+            dump: Some("d".into()),
+            ..Options::new(Preset::LowEnd)
+        })
     );
     assert_eq!(read(&[("OBND_LOD", "")]), Ok(Options::default()));
     assert!(

@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 use railod_models::MemoryFiles;
-use railod_render::World;
 use railod_tiers::Preset;
+use railod_world::World;
 
 use crate::fixtures::*;
 
@@ -66,7 +66,7 @@ fn a_distant_lamp_shows_only_from_the_side_that_it_faces() {
     for preset in [Preset::Off, Preset::Balanced] {
         let (mut world, train) = one_car(files(), preset);
         assert_eq!(world.frame(&head_on(900.0), 0.0).sprites.len(), 1);
-        world.turn(train, 0);
+        world.turn(train, 0).unwrap();
         assert_eq!(world.frame(&head_on(900.0), FRAME).sprites.len(), 0);
     }
 }
@@ -99,12 +99,12 @@ fn saloon_lights_go_with_the_interior_and_outside_ones_with_the_lamps() {
 #[test]
 fn a_cars_lights_turn_with_it_and_switch_by_formula() {
     let (mut world, train) = one_car(lit_train(), Preset::Balanced);
-    world.turn(train, 0);
+    world.turn(train, 0).unwrap();
     let (light, on, _) = world.lights(DVec3::ZERO).next().unwrap();
     assert!(on && light.position.abs_diff_eq(Vec3::new(0.0, 1.5, -19.5), 1e-4));
     assert!(light.direction().abs_diff_eq(Vec3::NEG_Z, 1e-5));
     world.set(train, "reverserNotch", 0.0).unwrap();
     assert_eq!(world.frame(&head_on(200.0), 0.0).lighting.lights.len(), 0);
-    world.remove_train(train);
+    world.remove_train(train).unwrap();
     assert_eq!(world.lights(DVec3::ZERO).count(), 0);
 }

@@ -4,8 +4,8 @@ use glam::DVec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use railod_lights::{Light, Shape};
-use railod_render::{DrawList, Placement, Role, World};
 use railod_tiers::Preset;
+use railod_world::{DrawList, Placement, Role, World};
 
 use crate::fixtures::*;
 
@@ -60,13 +60,13 @@ proptest! {
         for (distance, dt, action, pick) in steps {
             let trains: Vec<_> = world.trains().collect();
             let (train, other) = (trains[pick % trains.len()], trains[(pick + 1) % trains.len()]);
-            let car = pick % world.cars(train).len();
+            let car = pick % world.cars(train).unwrap().len();
             match action {
-                0 => world.turn(train, car),
+                0 => world.turn(train, car).unwrap(),
                 1 => _ = world.uncouple(train, car),
-                2 if train != other => world.couple(train, other),
-                3 if train != other => world.remove_train(train),
-                4 => world.occupy(Some((train, car))),
+                2 if train != other => world.couple(train, other).unwrap(),
+                3 if train != other => world.remove_train(train).unwrap(),
+                4 => world.occupy(Some((train, car))).unwrap(),
                 _ => {}
             }
             assert_sound(world.frame(&head_on(distance), dt));
@@ -79,8 +79,8 @@ proptest! {
         for (distance, dt, turn) in path {
             if turn {
                 let train = turned.trains().next().unwrap();
-                turned.turn(train, 1);
-                turned.turn(train, 1);
+                turned.turn(train, 1).unwrap();
+                turned.turn(train, 1).unwrap();
             }
             let (a, b) = (turned.frame(&head_on(distance), dt), left.frame(&head_on(distance), dt));
             prop_assert_eq!((&a.batches, &a.instances, &a.poses), (&b.batches, &b.instances, &b.poses));

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use glam::DVec3;
-use railod_render::{Placement, Role, World};
 use railod_tiers::{Fog, Preset};
+use railod_world::{Placement, Role, World};
 
 use crate::fixtures::*;
 
@@ -60,7 +60,7 @@ fn an_object_fades_out_rather_than_popping() {
 #[test]
 fn the_cap_pulls_fog_in_or_dissolves_objects() {
     let mut world = with(Preset::LowEnd, &[("house.csv", Role::default())]);
-    world.environment = railod_render::Environment {
+    world.environment = railod_world::Environment {
         draw_distance: Some(2000.0),
         ground: None,
         ..Default::default()
@@ -92,7 +92,7 @@ fn a_two_level_model_switches_with_hysteresis_and_a_fade() {
 #[test]
 fn what_is_out_of_view_is_not_drawn() {
     let mut world = with(Preset::Off, &[("house.csv", Role::default())]);
-    let away = railod_render::Camera::looking_at(
+    let away = railod_world::Camera::looking_at(
         DVec3::Z * 20.0,
         DVec3::Z * 30.0,
         1.0,
