@@ -8,7 +8,8 @@ use clap::{Args, ValueEnum};
 use encoding_rs::Encoding;
 use glam::{DVec3, UVec2, Vec3};
 use railod_lights::Budget;
-use railod_models::{TrainState, srgb_to_linear};
+use railod_models::TrainState;
+use railod_models::mesh::srgb;
 use railod_tiers::Preset;
 
 /// For commands that read models.
@@ -110,7 +111,7 @@ pub(crate) fn color(text: &str) -> Result<Vec3, &'static str> {
     let value = u32::from_str_radix(digits, 16).ok().filter(|_| valid);
     let [_, rgb @ ..] =
         value.ok_or("expected six hexadecimal digits, such as 9fb6d6")?.to_be_bytes();
-    Ok(Vec3::from(rgb.map(srgb_to_linear)))
+    Ok(Vec3::from(rgb.map(srgb::to_linear)))
 }
 
 /// Refuses another extension, which would mislabel the file, or replace a model by a slip of the hand.

@@ -80,12 +80,12 @@ impl Info {
 
 impl Contents {
     fn of(model: &Model) -> Self {
-        let (min, max) = model.bounds().map(|(min, max)| (min.into(), max.into())).unzip();
+        let (min, max) = model.bounds().map(|whole| (whole.min.into(), whole.max.into())).unzip();
         let mut contents = Self { parts: model.parts.len(), min, max, ..Self::default() };
         let mut textures = HashSet::new();
         for (mesh, _) in model.at_rest() {
-            contents.faces += mesh.faces();
-            contents.lit_faces += mesh.lit_faces();
+            contents.faces += mesh.polygons();
+            contents.lit_faces += mesh.lit_polygons();
             contents.triangles += mesh.triangles();
             contents.area += mesh.area();
             let materials = mesh.surfaces.iter().map(|surface| &surface.material);

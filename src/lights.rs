@@ -65,7 +65,7 @@ impl Lights {
             let mut table =
                 Table::new([">light", "type", ">lumens", "colour", ">of the sun", ">lux", "drawn"]);
             for (number, light) in (1..).zip(&effects.lights) {
-                let [r, g, b] = light.color.map(railod_models::linear_to_srgb);
+                let [r, g, b] = light.color.map(railod_render::mesh::srgb::to_byte);
                 let drawn = if light.selected {
                     "yes"
                 } else if light.on {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use railod_models::{Diagnostic, Disk, Files, Loader};
-use railod_render::{Depot, Options, Stock, TrainOptions, Vehicle, cfg_diagnostic};
+use railod_render::{Depot, LoadedCar, LoadedTrain, Options, TrainOptions, cfg_diagnostic};
 use railod_tiers::Preset;
 
 use crate::args::{ReadArgs, TrainArgs};
@@ -41,7 +41,7 @@ impl TrainArgs {
     }
 
     pub(crate) fn train_options(&self) -> TrainOptions {
-        TrainOptions { lod_cfg: self.lod_cfg.clone(), switch: self.switch }
+        TrainOptions { lod_cfg: self.lod_cfg.clone(), switch: self.switch, levels: None }
     }
 
     /// Runs `load` on a new depot, which keeps the diagnostics.
@@ -62,7 +62,11 @@ impl TrainArgs {
     }
 
     /// Loads a train from disk. Its diagnostics stay in the depot, unless the load fails.
-    pub(crate) fn train(&self, path: &Path, console: &Console) -> Result<(Depot, Arc<Stock>)> {
+    pub(crate) fn train(
+        &self,
+        path: &Path,
+        console: &Console,
+    ) -> Result<(Depot, Arc<LoadedTrain>)> {
         if is_scene(path) {
             bail!("{} is a scene: give a train folder or a model", shown(path));
         }
@@ -94,7 +98,7 @@ pub(crate) fn is_scene(path: &Path) -> bool {
         && !path.is_dir()
 }
 
-pub(crate) fn car(stock: &Stock, index: usize) -> Result<&Arc<Vehicle>> {
+pub(crate) fn car(stock: &LoadedTrain, index: usize) -> Result<&Arc<LoadedCar>> {
     stock.cars.get(index).with_context(|| {
         format!("there is no car {index}: the last is car {}", stock.cars.len() - 1)
     })

@@ -7,7 +7,8 @@ use clap::Args;
 use glam::{DVec3, UVec2, Vec3};
 use railod_lights::Budget;
 use railod_models::{Car, Diagnostic, Disk, Files};
-use railod_render::{Camera, Depot, Options, Placement, Sky, Staged, Vehicle, World};
+use railod_render::mesh::Bounds;
+use railod_render::{Camera, Depot, Lens, LoadedCar, LoadedScene, Options, Placement, Sky, World};
 
 use crate::args::{self, BudgetArg, TrainArgs, number};
 use crate::console::{BadUsage, Console};
@@ -133,9 +134,9 @@ impl StageArgs {
             let message = "--car, --distance, --elevation and --azimuth are for a train or model: a scene has its own camera";
             bail!(BadUsage(message.into()));
         }
-        let Staged { world, camera } = depot.scene(path, &self.train.train_options())?;
-        let camera =
-            Camera { size: self.size, fov: self.fov.map_or(camera.fov, f32::to_radians), ..camera };
+        let LoadedScene { world, camera } = depot.scene(path, &self.train.train_options())?;
+        let lens = self.fov.map_or(camera.lens, |fov| Lens::Perspective(fov.to_radians()));
+        let camera = Camera { size: self.size, lens, ..camera };
         Ok(Stage { world, camera, distance: 40.0 })
     }
 
@@ -148,16 +149,14 @@ impl StageArgs {
         let train = world.add_train(cars, Placement::default());
 
         let (mut min, mut max) = (DVec3::MAX, DVec3::MIN);
-        for (vehicle, placement) in world.cars(train) {
-            let (centre, half) =
-                (placement.to_world(vehicle.kind.centre), half_size(vehicle).as_dvec3());
+        for (car, placement) in world.cars(train)? {
+            let (centre, half) = (placement.to_world(car.kind.centre), half_size(car).as_dvec3());
             (min, max) = (min.min(centre - half), max.max(centre + half));
         }
         world.environment.ground = world.environment.ground.map(|height| height.min(min.y - 0.01));
 
         let (azimuth, elevation) = (self.azimuth.unwrap_or(55.0), self.elevation.unwrap_or(8.0));
-        let outward =
-            Camera::orbit_direction(azimuth.to_radians(), elevation.to_radians()).as_dvec3();
+        let outward = Camera::orbit(azimuth.to_radians(), elevation.to_radians()).as_dvec3();
         let camera = Camera::looking_at(
             outward,
             DVec3::ZERO,
@@ -176,8 +175,11 @@ impl StageArgs {
         }
         world.environment.background = self.background;
         let trains: Vec<_> = world.trains().collect();
-        let cars: Vec<&Vehicle> =
-            trains.iter().flat_map(|&train| world.cars(train)).map(|(car, _)| &**car).collect();
+        let cars: Vec<&LoadedCar> = trains
+            .iter()
+            .flat_map(|&train| world.cars(train).into_iter().flatten())
+            .map(|(car, _)| &**car)
+            .collect();
         self.train.refuse_unused(&cars)?;
         ensure!(self.level.is_none() || !cars.is_empty(), unused("--level", NO_TRAIN));
         let last = cars.iter().map(|car| car.kind.levels.len() - 1).max().unwrap_or(0);
@@ -193,24 +195,24 @@ impl StageArgs {
 }
 
 /// The declared size, which unlike the body box is the same under every preset, with room for a nose that overhangs it.
-fn half_size(vehicle: &Vehicle) -> Vec3 {
+fn half_size(car: &LoadedCar) -> Vec3 {
     const LONGEST_OVERHANG: f32 = 3.0;
-    let Car { width, height, length, exterior, .. } = &vehicle.spec;
-    let (min, max) = exterior.bounds().unwrap_or_default();
-    let reach = (max.z - vehicle.kind.centre.z).max(vehicle.kind.centre.z - min.z);
+    let Car { width, height, length, exterior, .. } = &car.spec;
+    let Bounds { min, max } = exterior.bounds().unwrap_or_default();
+    let reach = (max.z - car.kind.centre.z).max(car.kind.centre.z - min.z);
     Vec3::new(width / 2.0, height / 2.0, reach.clamp(length / 2.0, length / 2.0 + LONGEST_OVERHANG))
 }
 
 /// How far back the camera must stand from the middle of a box of this size, to see all of it.
 fn distance_to_fit(camera: &Camera, size: Vec3) -> f32 {
     const MARGIN: f32 = 1.12;
+    /// Well beyond the near plane.
+    const NEAREST: f32 = 0.2;
+    let tangents = camera.size.as_vec2() / 2.0 / camera.focal_length();
     let corners = (0..8)
         .map(|n| size * (Vec3::new((n & 1) as f32, (n >> 1 & 1) as f32, (n >> 2) as f32) - 0.5));
     let needed = corners.map(|corner| camera.axes.transpose() * corner).map(|view| {
-        (view.truncate().abs() * MARGIN / camera.tan_half_fov())
-            .max_element()
-            .max(2.0 * Camera::NEAR)
-            - view.z
+        (view.truncate().abs() * MARGIN / tangents).max_element().max(NEAREST) - view.z
     });
     needed.fold(0.0, f32::max)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use railod_render::Vehicle;
+use railod_render::LoadedCar;
 
 use crate::args::TrainArgs;
 use crate::console::BadUsage;
@@ -16,7 +16,7 @@ impl TrainArgs {
     }
 
     /// `cars` are all that the command will use, from a train or from a scene.
-    pub(crate) fn refuse_unused(&self, cars: &[&Vehicle]) -> Result<()> {
+    pub(crate) fn refuse_unused(&self, cars: &[&LoadedCar]) -> Result<()> {
         if cars.is_empty() {
             ensure!(self.set.is_empty(), unused("--set", NO_TRAIN));
             ensure!(self.lod_cfg.is_none(), unused("--lod-cfg", NO_TRAIN));
@@ -39,7 +39,7 @@ pub(crate) fn unused(flag: &str, why: &str) -> BadUsage {
 }
 
 /// Whether one of its levels is its exterior's own coarse model.
-fn switches(car: &Vehicle) -> bool {
+fn switches(car: &LoadedCar) -> bool {
     let mut models = car.kind.levels.iter().filter_map(|level| level.model.as_ref());
     car.spec.exterior.coarse.as_ref().is_some_and(|own| models.any(|model| Arc::ptr_eq(model, own)))
 }

@@ -2,16 +2,15 @@
 //!
 //! `cargo bench -p railod-bake -- /full/path/to/TRAIN...` The default is the sample train.
 
-use std::collections::HashMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use meshopt::SimplifyOptions;
 use railod_bake::{BakeOptions, Gauge, bake};
+use railod_mesh::Mesh;
 use railod_models::{Disk, Loader};
 use railod_render::{Depot, Options, TrainOptions};
-use railod_standin::{Scene, Vertex};
 use railod_tiers::{LevelKind, Preset};
 
 const DISTANCE: f32 = 200.0;
@@ -37,32 +36,18 @@ fn sloppy(indices: &[u32], positions: &[[f32; 3]], metres: f32) -> Vec<u32> {
 }
 
 /// The car with its own textures, simplified to the least tolerance that leaves at most `triangles`.
-fn simplified<'a>(car: &Scene<'a>, triangles: usize, simplify: Simplifier) -> Scene<'a> {
-    let surfaces = car.triangles.chunk_by(|a, b| a.material == b.material).map(|triangles| {
-        let (mut vertices, mut places) = (Vec::new(), HashMap::new());
-        let index = |vertex: Vertex| {
-            let key = [vertex.position, vertex.normal, vertex.uv.extend(0.0)]
-                .map(|vector| vector.to_array().map(f32::to_bits));
-            *places.entry(key).or_insert_with(|| {
-                vertices.push(vertex);
-                vertices.len() as u32 - 1
-            })
-        };
-        let indices: Vec<u32> =
-            triangles.iter().flat_map(|triangle| triangle.corners).map(index).collect();
-        (&car.materials[triangles[0].material], vertices, indices)
-    });
-    let surfaces: Vec<_> = surfaces.collect();
+fn simplified(car: &Mesh, triangles: usize, simplify: Simplifier) -> Mesh {
+    let car = car.joined();
+    let positions: Vec<_> = car.vertices.iter().map(|vertex| vertex.position.to_array()).collect();
     let at = |metres: f32| {
-        let mut scene = Scene::default();
-        for (material, vertices, indices) in &surfaces {
-            let positions: Vec<_> =
-                vertices.iter().map(|vertex| vertex.position.to_array()).collect();
+        let mut mesh = Mesh::default();
+        for surface in &car.surfaces {
+            let indices = car.triangles[surface.triangles.clone()].as_flattened();
             let kept = simplify(indices, &positions, metres);
-            let corners = |triangle: &[u32; 3]| triangle.map(|index| vertices[index as usize]);
-            scene.add((*material).clone(), kept.as_chunks().0.iter().map(corners));
+            let corners = |triangle: &[u32; 3]| triangle.map(|at| car.vertices[at as usize]);
+            mesh.add(surface.material.clone(), kept.as_chunks().0.iter().map(corners));
         }
-        scene
+        mesh
     };
     let (mut fine, mut coarse) = (0.0, 30.0_f32);
     for _ in 0..14 {
@@ -103,9 +88,8 @@ fn run(path: &Path) -> Result<(), Box<dyn Error>> {
         };
         let gauge = Gauge::new(kind);
         let (car, far, middle) = (gauge.replaced(), gauge.far_model(), gauge.middle_model());
-        let measured = |model: &Scene<'_>, distance| {
-            (model.triangles.len(), gauge.model_error(model, distance))
-        };
+        let measured =
+            |model: &Mesh, distance| (model.triangles.len(), gauge.model_error(model, distance));
         let peers = [collapse, sloppy]
             .map(|simplify| measured(&simplified(&car, far.triangles.len(), simplify), DISTANCE));
         let columns = [

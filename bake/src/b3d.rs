@@ -4,28 +4,28 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use image::ExtendedColorType;
-use railod_models::linear_to_srgb;
+use railod_mesh::{Glow, Material, Mesh, Texture, Vertex, srgb};
 use railod_models::output::Seal;
-use railod_standin::{Blend, Glow, Material, Scene, Texture, Vertex};
 
 use crate::middle::indexed;
-use crate::picture::png;
+use crate::png::png;
 
 /// OpenBVE's classic reader takes no index over 65,535.
 const MOST_TRIANGLES_A_BUILDER: usize = 20_000;
 
 /// The names and contents of `stem.b3d`'s textures, and lastly of itself. `stem` must hold no comma or semicolon.
-pub(crate) fn files(scene: &Scene, stem: &str) -> Vec<(String, Vec<u8>)> {
+pub(crate) fn files(mesh: &Mesh, stem: &str) -> Vec<(String, Vec<u8>)> {
     let mut textures: Vec<(&Arc<Texture>, String)> = Vec::new();
     let mut lines = vec![
         "; Made by railod bake. Baking again replaces this file, with a backup if it was edited."
             .to_owned(),
     ];
-    let surfaces = scene.triangles.chunk_by(|a, b| a.material == b.material);
-    for triangles in surfaces.flat_map(|triangles| triangles.chunks(MOST_TRIANGLES_A_BUILDER)) {
-        let material = &scene.materials[triangles[0].material];
-        let (vertices, indices) =
-            indexed(&triangles.iter().map(|triangle| triangle.corners).collect::<Vec<_>>());
+    let surfaces = crate::middle::surfaces(mesh);
+    let builders = surfaces.iter().flat_map(|(material, triangles)| {
+        triangles.chunks(MOST_TRIANGLES_A_BUILDER).map(move |triangles| (material, triangles))
+    });
+    for (material, triangles) in builders {
+        let (vertices, indices) = indexed(triangles);
         lines.push("\n[MeshBuilder]".into());
         lines.extend(vertices.iter().map(|Vertex { position: p, normal: n, .. }| {
             format!("Vertex {:.4}, {:.4}, {:.4}, {:.3}, {:.3}, {:.3}", p.x, p.y, p.z, n.x, n.y, n.z)
@@ -41,7 +41,7 @@ pub(crate) fn files(scene: &Scene, stem: &str) -> Vec<(String, Vec<u8>)> {
             }
         }
         lines.extend(material_lines(material));
-        if let Some(texture) = &material.texture {
+        if let Some(texture) = &material.day {
             let known = textures
                 .iter()
                 .position(|(known, _)| Arc::ptr_eq(known, texture))
@@ -65,8 +65,8 @@ pub(crate) fn files(scene: &Scene, stem: &str) -> Vec<(String, Vec<u8>)> {
         (
             name,
             Seal::Png.apply(png(
-                texture.pixels().as_flattened(),
-                texture.size().map(|side| side as u32),
+                texture.pixels.as_flattened(),
+                [texture.width, texture.height],
                 ExtendedColorType::Rgba8,
             )),
         )
@@ -79,9 +79,8 @@ pub(crate) fn files(scene: &Scene, stem: &str) -> Vec<(String, Vec<u8>)> {
 }
 
 fn material_lines(material: &Material) -> Vec<String> {
-    let bytes = |color: Vec3| {
-        color.to_array().map(|channel| linear_to_srgb(channel).to_string()).join(", ")
-    };
+    let bytes =
+        |color: Vec3| color.to_array().map(|channel| srgb::to_byte(channel).to_string()).join(", ");
     // The classic reader takes an alpha of 0 as opaque.
     let alpha = (material.color.w * 255.0).round().clamp(1.0, 255.0);
     let mut lines = vec![format!("Color {}, {alpha}", bytes(material.color.truncate()))];
@@ -89,12 +88,12 @@ fn material_lines(material: &Material) -> Vec<String> {
     if material.emissive != Vec3::ZERO {
         lines.push(format!("EmissiveColor {}", bytes(material.emissive)));
     }
-    let mode = if material.blend == Blend::Additive { "Additive" } else { "Normal" };
+    let mode = if material.additive { "Additive" } else { "Normal" };
     match material.glow {
         Some(Glow { half_distance, exponent }) => {
             lines.push(format!("BlendMode {mode}, {half_distance}, DivideExponent{exponent}"))
         }
-        None if material.blend == Blend::Additive => lines.push(format!("BlendMode {mode}")),
+        None if material.additive => lines.push(format!("BlendMode {mode}")),
         None => {}
     }
     lines

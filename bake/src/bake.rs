@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use railod_models::{Format, Part};
-use railod_render::{CarKind, Layer, Level, Mount, Stock};
+use railod_world::{CarKind, CarLevel, Layer, LoadedTrain, Mount};
 use rayon::prelude::*;
 
 use crate::export::{CarLevels, LevelModel, ObndExport, OpenBveExport};
-use crate::gauge::Filtered;
 use crate::levels::{BakedLevel, choose};
 use crate::sources::{Sources, absolute};
 use crate::{
@@ -41,7 +40,7 @@ struct Plan<'a> {
 ///
 /// `progress` is called from any thread, one call at a time. On an error, no old file has changed.
 pub fn bake(
-    stock: &Stock,
+    stock: &LoadedTrain,
     options: &BakeOptions,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Baked, Error> {
@@ -83,9 +82,9 @@ pub fn bake(
 }
 
 struct Job<'a> {
-    stock: &'a Stock,
+    stock: &'a LoadedTrain,
     /// The train as its simulator draws it.
-    shown: &'a Stock,
+    shown: &'a LoadedTrain,
     /// `None` for OpenBVE.
     obnd: Option<&'a ObndExport>,
     max_error: f32,
@@ -102,9 +101,8 @@ impl<'a> Job<'a> {
             progress(Progress { done: *done, total, doing });
             *done += 1;
         };
-        let filtered = Filtered::of(sets.iter().map(|(kind, _)| *kind));
         let plan = |&(kind, ref cars): &(&'a CarKind, Vec<usize>)| {
-            let gauge = Gauge::sharing(kind, Arc::clone(&filtered), keeps_bogies(cars[0]));
+            let gauge = Gauge::new(kind).keeping_bogies(keeps_bogies(cars[0]));
             start(format!("measuring car {}", cars[0]));
             let loaded = &*self.stock.cars[cars[0]].kind;
             let before =
@@ -181,7 +179,7 @@ fn summary(plans: Vec<Plan>) -> Vec<BakedKind> {
 
 /// The sets of cars that one model suits. The levels that they have now make no difference.
 fn identical_cars(
-    stock: &Stock,
+    stock: &LoadedTrain,
     keeps_bogies: impl Fn(usize) -> bool,
 ) -> Vec<(&CarKind, Vec<usize>)> {
     let mut sets: Vec<(&CarKind, Vec<usize>)> = Vec::new();
@@ -189,9 +187,9 @@ fn identical_cars(
     for car in &stock.cars {
         let bogies = car
             .kind
-            .members
+            .models
             .iter()
-            .filter(|member| matches!(member.mount, Mount::FrontBogie | Mount::RearBogie));
+            .filter(|model| matches!(model.mount, Mount::FrontBogie | Mount::RearBogie));
         let bogies = bogies.filter(|_| !keeps_bogies(car.index)).map(|bogie| {
             (
                 Arc::as_ptr(&bogie.shape),
@@ -227,7 +225,7 @@ fn rows(gauge: &Gauge) -> Vec<Row> {
     gauge.kind.levels.iter().map(|level| row(gauge, level)).collect()
 }
 
-fn row<'a>(gauge: &Gauge<'a>, level: &'a Level) -> Row {
+fn row(gauge: &Gauge, level: &CarLevel) -> Row {
     Row {
         kind: level.rung.kind,
         model: level

@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use railod_classify::{Bounds, Class, Sorted, Stays};
+use railod_classify::{Class, Sorted, Stays};
 use railod_lodcfg::{Parts, Pattern};
-use railod_render::{CarKind, part_path};
-use railod_standin::{Blend, Scene, render};
+use railod_mesh::{Blend, Bounds, Material, Mesh, RenderOptions, render_with};
+use railod_world::{CarKind, part_path};
 
 use crate::sight::most_seen;
 
@@ -41,33 +41,21 @@ pub(crate) fn missed(kind: &CarKind) -> Vec<usize> {
         return candidates;
     }
 
-    let mut glazed = Scene::default();
-    exterior.add_to(&mut glazed, |_| true, |_| None);
-    let shown = exterior
-        .model
-        .parts
-        .iter()
-        .zip(exterior.poses)
-        .map(|(part, pose)| part.states.get(pose.state?)?.as_ref());
-    let counts = shown.map(|state| state.map_or(0, |state| state.mesh.triangles()));
-    let mut owners: Vec<usize> =
-        counts.enumerate().flat_map(|(part, count)| std::iter::repeat_n(part, count)).collect();
-    let is_surface = |(triangle, _): &(railod_standin::Triangle, usize)| {
-        !glazed.materials[triangle.material].is_glow()
-    };
-    (glazed.triangles, owners) =
-        glazed.triangles.iter().copied().zip(owners).filter(is_surface).unzip();
-    let mut unglazed = glazed.clone();
-    glazed.materials.iter_mut().for_each(|material| material.blend = Blend::Opaque);
-    for material in unglazed.materials.iter_mut().filter(|material| material.blend == Blend::Glass)
-    {
-        // Only its solid texels are left.
-        material.color.w = material.color.w.floor();
-        material.blend = if material.color.w < 1.0 { Blend::Glass } else { Blend::CutOut };
+    let (mut mesh, mut owners) = (Mesh::default(), Vec::new());
+    for (part, own, pose) in exterior.shown() {
+        mesh.append(own, pose.transform, pose.uv_shift);
+        owners.resize(mesh.triangles.len(), part);
     }
+    let glazed: fn(&Material) -> _ = |material| (!material.is_glow()).then_some(Blend::Opaque);
+    let unglazed: fn(&Material) -> _ = |material| match material.blend() {
+        Blend::Glass => material.takes_two_passes().then_some(Blend::CutOut),
+        blend => Some(blend).filter(|_| !material.is_glow()),
+    };
 
     let outside = most_seen(sorting.body, PIXELS_A_METRE, |camera| {
-        let [outer, inner] = [&glazed, &unglazed].map(|scene| render(scene, camera, |_| 0.0));
+        let [outer, inner] = [glazed, unglazed].map(|blend| {
+            render_with(&mesh, camera, RenderOptions { blend, ..RenderOptions::default() }, |_| 0.0)
+        });
         let mut pixels = vec![0; sorting.parts.len()];
         for (pixel, &first) in outer.triangle.iter().enumerate() {
             let skin = inner.triangle[pixel].filter(|&skin| {
@@ -81,11 +69,9 @@ pub(crate) fn missed(kind: &CarKind) -> Vec<usize> {
         pixels
     });
     let mut areas = vec![0.0; sorting.parts.len()];
-    glazed
-        .triangles
-        .iter()
-        .zip(&owners)
-        .for_each(|(triangle, &part)| areas[part] += triangle.area_vector().length());
+    for face in mesh.faces().filter(|face| !face.material.is_glow()) {
+        areas[owners[face.index]] += face.area_vector().length();
+    }
     candidates.retain(|&part| outside[part] < (0.02 * areas[part]).min(0.5));
     candidates
 }

@@ -1,6 +1,7 @@
 //! Which models a car gets, and from what distances.
 
-use railod_standin::{BOX_TRIANGLES, Scene};
+use railod_mesh::Mesh;
+use railod_standin::BOX_TRIANGLES;
 use railod_tiers::LevelKind;
 
 use crate::{Gauge, LeftAlone, Row};
@@ -17,7 +18,7 @@ const MIDDLE_SHARE: f32 = 0.6;
 pub(crate) struct BakedLevel {
     /// Its files' name, without an extension.
     pub(crate) stem: String,
-    pub(crate) model: Scene<'static>,
+    pub(crate) model: Mesh,
     pub(crate) row: Row,
 }
 
@@ -54,10 +55,11 @@ pub(crate) fn choose(gauge: &Gauge, stem: &str, limit: f32) -> Result<Vec<BakedL
     } else if replaced <= far.triangles.len() {
         return Err(LeftAlone::Cheap);
     }
-    let place = |stem: String, model: Scene<'static>, distances: &[f32]| {
+    let place = |stem: String, model: Mesh, distances: &[f32]| {
         let level = gauge.as_level(&model);
-        let (from, error) =
-            nearest(distances, limit, |distance| gauge.ring().error(&level, distance))?;
+        let (from, error) = nearest(distances, limit, |distance| {
+            gauge.viewpoints().error(&level, distance).unwrap_or(1.0)
+        })?;
         let triangles = level.triangles.len() as u64;
         let row = Row {
             kind: LevelKind::Model,

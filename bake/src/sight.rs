@@ -3,8 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec3;
-use railod_classify::Bounds;
-use railod_standin::{Camera, Lens};
+use railod_mesh::{Bounds, Camera, Lens};
 use rayon::prelude::*;
 
 /// Rings of views, from the track to overhead: the elevation in degrees, and how many.
@@ -32,7 +31,7 @@ pub(crate) fn most_seen(
             Lens::Orthographic(scale),
             [MOST_PIXELS_A_SIDE; 2],
         );
-        count(&camera.cropped(min, max, 0))
+        count(&camera.cropped(Bounds { min, max }, 0))
     };
     let views: Vec<Vec3> = RINGS.into_iter().flat_map(ring).collect();
     let most = views

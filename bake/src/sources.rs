@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use railod_models::{Disk, Loader, Model, Part, Train, normalize};
-use railod_render::{Depot, Options, Stock, TrainOptions};
 use railod_tiers::Preset;
+use railod_world::{Depot, LoadedTrain, Options, TrainOptions};
 
 use crate::{BakeOptions, Error, Simulator};
 
@@ -26,7 +26,7 @@ pub(crate) fn absolute(path: &Path) -> Result<PathBuf, Error> {
 
 impl Sources {
     /// Refuses a train that has lost something which the simulator would show.
-    pub(crate) fn read(stock: &Stock, options: &BakeOptions) -> Result<Self, Error> {
+    pub(crate) fn read(stock: &LoadedTrain, options: &BakeOptions) -> Result<Self, Error> {
         let path =
             absolute(if stock.lone { &stock.cars[0].spec.exterior.path } else { &stock.folder })?;
         let loader = Loader::new(Disk).with_encoding(options.encoding);
@@ -48,7 +48,10 @@ impl Sources {
     }
 
     /// The train as the simulator draws it, if that is not as it was loaded.
-    pub(crate) fn redrawn(&mut self, stock: &Stock) -> Result<Option<Arc<Stock>>, Error> {
+    pub(crate) fn redrawn(
+        &mut self,
+        stock: &LoadedTrain,
+    ) -> Result<Option<Arc<LoadedTrain>>, Error> {
         if self.train.cars.len() != stock.cars.len() {
             let cause = std::io::Error::other("the train has changed since it was loaded");
             return Err(Error::at(&self.path)(cause));

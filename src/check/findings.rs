@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use railod_classify::{Bounds, Class, Small};
 use railod_models::{Diagnostic, Format, Part};
-use railod_render::{CarKind, Cost, Member, Mount, Options, Stock, Vehicle, part_path};
-use railod_tiers::LevelKind;
+use railod_render::{CarKind, CarModel, Cost, LoadedCar, LoadedTrain, Mount, Options, part_path};
+use railod_tiers::{Layer, LevelKind};
 use serde::Serialize;
 
 use crate::console::Message;
@@ -68,7 +68,7 @@ fn kind_name<S: serde::Serializer>(kind: &LevelKind, serializer: S) -> Result<S:
 }
 
 impl Findings {
-    pub(crate) fn new(stock: &Stock, options: &Options, diagnostics: &[Diagnostic]) -> Self {
+    pub(crate) fn new(stock: &LoadedTrain, options: &Options, diagnostics: &[Diagnostic]) -> Self {
         Self {
             preset: options.preset.name(),
             diagnostics: diagnostics.iter().map(Message::from).collect(),
@@ -91,15 +91,15 @@ impl Findings {
 }
 
 impl CarFindings {
-    fn new(stock: &Stock, car: &Vehicle, options: &Options) -> Self {
+    fn new(stock: &LoadedTrain, car: &LoadedCar, options: &Options) -> Self {
         let kind = &car.kind;
         let own = kind
-            .members
+            .models
             .iter()
             .enumerate()
-            .filter(|(index, member)| *index == 0 || member.mount != Mount::Body);
-        let parts = own.flat_map(|(index, member)| {
-            (0..member.shape.model.parts.len())
+            .filter(|(index, model)| *index == 0 || model.mount != Mount::Body);
+        let parts = own.flat_map(|(index, model)| {
+            (0..model.shape.model.parts.len())
                 .map(move |part| PartFindings::new(stock, kind, index, part))
         });
         let cfg_folder =
@@ -140,12 +140,12 @@ impl CarFindings {
 }
 
 impl PartFindings {
-    fn new(stock: &Stock, kind: &CarKind, member: usize, index: usize) -> Self {
-        let part = &kind.members[member].shape.model.parts[index];
+    fn new(stock: &LoadedTrain, kind: &CarKind, model: usize, index: usize) -> Self {
+        let part = &kind.models[model].shape.model.parts[index];
         let first = part.states.iter().flatten().next();
-        let (class, hidden_from, reason) = reason(kind, member, index);
+        let (class, hidden_from, reason) = reason(kind, model, index);
         let sorted =
-            kind.sorting.as_ref().filter(|_| member == 0).map(|sorting| &sorting.parts[index]);
+            kind.sorting.as_ref().filter(|_| model == 0).map(|sorting| &sorting.parts[index]);
         let rule = match sorted.map(|sorted| &sorted.class) {
             Some(Class::Small(Small::Size { limit, .. })) => {
                 format!("its longest edge is under {limit} m")
@@ -153,33 +153,36 @@ impl PartFindings {
             _ => reason.clone(),
         };
         let bounds = sorted
-            .map_or_else(|| bounds_of(&kind.members[member], index, part), |sorted| sorted.bounds);
+            .map_or_else(|| bounds_of(&kind.models[model], index, part), |sorted| sorted.bounds);
         Self {
             path: first.map(|state| part_path(&stock.folder, &state.path)).unwrap_or_default(),
             class,
             reason,
             rule,
             hidden_from,
-            faces: first.map_or(0, |state| state.mesh.faces()),
+            faces: first.map_or(0, |state| state.mesh.polygons()),
             min: bounds.map(|bounds| bounds.min.into()),
             max: bounds.map(|bounds| bounds.max.into()),
         }
     }
 }
 
-/// The class of a part of one of a car's members, the tier that first hides it, and why.
+/// The class of a part of one of a car's models, the tier that first hides it, and why.
 pub(crate) fn reason(
     kind: &CarKind,
-    member: usize,
+    model: usize,
     part: usize,
 ) -> (&'static str, Option<u8>, String) {
-    let (class, tier, reason) = match (kind.members[member].mount, &kind.sorting) {
-        (Mount::Body, Some(sorting)) if member == 0 => {
+    let (class, tier, reason) = match (kind.models[model].mount, &kind.sorting) {
+        (Mount::Body, Some(sorting)) if model == 0 => {
             let class = &sorting.parts[part].class;
             return (class.name(), class.hidden_from(), class.to_string());
         }
-        (Mount::Body, None) if member == 0 => ("body", None, "this car's parts are not sorted"),
+        (Mount::Body, None) if model == 0 => ("body", None, "this car's parts are not sorted"),
         (Mount::Body, _) => ("body", None, "it belongs to a distant level"),
+        _ if kind.models[model].shape.layers[part] == Layer::Lamp => {
+            ("lamp", None, "it is a lamp on a bogie or coupler object")
+        }
         (Mount::Coupler, _) => ("coupler", Some(2), "it is part of the train's coupler object"),
         (Mount::FrontBogie | Mount::RearBogie, _) => {
             ("body", Some(3), "it is part of a bogie object")
@@ -188,8 +191,8 @@ pub(crate) fn reason(
     (class, tier.filter(|_| kind.sorting.is_some()), reason.into())
 }
 
-fn bounds_of(member: &Member, index: usize, part: &Part) -> Option<Bounds> {
-    let transform = member.rest * member.poses[index].transform;
+fn bounds_of(model: &CarModel, index: usize, part: &Part) -> Option<Bounds> {
+    let transform = model.rest * model.poses[index].transform;
     let corners = part.states.iter().flatten().flat_map(|state| state.mesh.corners()).flatten();
     Bounds::of(corners.map(|corner| transform.transform_point3(corner)))
 }

@@ -8,7 +8,7 @@ use clap::Args;
 use railod_bake::Gauge;
 use railod_models::output::{Output, Seal};
 use railod_models::{Diagnostic, Loader};
-use railod_render::Stock;
+use railod_render::LoadedTrain;
 use rayon::prelude::*;
 
 use super::Findings;
@@ -33,7 +33,7 @@ impl MeasureArgs {
         &self,
         mut findings: Findings,
         diagnostics: &[Diagnostic],
-        stock: &Stock,
+        stock: &LoadedTrain,
         train: &Path,
         loader: &Loader,
         console: &Console,
@@ -59,8 +59,20 @@ impl MeasureArgs {
 
         for car in &mut findings.cars {
             let errors = &errors[firsts.partition_point(|&first| first < car.same_as)];
-            car.levels.iter_mut().zip(errors).for_each(|(level, &error)| level.error = Some(error));
+            car.levels.iter_mut().zip(errors).for_each(|(level, &error)| {
+                level.error = Some(error).filter(|error| !error.is_nan())
+            });
         }
+        let unseen = firsts
+            .iter()
+            .zip(&errors)
+            .filter(|(_, errors)| errors.iter().any(|error| error.is_nan()));
+        let warning = |(&car, _): (&usize, _)| {
+            let message =
+                format!("car {car} cannot be measured: nothing of it shows near its centre");
+            Diagnostic::warning(&stock.cars[car].spec.exterior.path, message)
+        };
+        console.report(&unseen.map(warning).collect::<Vec<_>>());
         if let Some(path) = &self.report {
             let name = train
                 .canonicalize()

@@ -160,5 +160,5 @@ fn parts(car: &CarFindings, classes: Option<&Picture>) -> Markup {
 }
 
 fn image(picture: &Picture, about: &str) -> Markup {
-    html! { img alt=(about) title=(about) src={ "data:image/png;base64," (BASE64_STANDARD.encode(picture.to_png())) }; }
+    html! { img alt=(about) title=(about) src={ "data:image/png;base64," (BASE64_STANDARD.encode(railod_bake::to_png(picture))) }; }
 }

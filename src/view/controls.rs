@@ -24,14 +24,14 @@ impl Controls {
         let mut names = BTreeSet::new();
         for (car, _) in world
             .trains()
-            .flat_map(|train| world.cars(train))
+            .flat_map(|train| world.cars(train).into_iter().flatten())
             .filter(|(car, _)| seen.insert(Arc::as_ptr(car)))
         {
-            names.extend(car.kind.members.iter().flat_map(|member| member.shape.model.variables()));
+            names.extend(car.kind.models.iter().flat_map(|model| model.shape.model.variables()));
             names.extend(
                 car.lights
                     .iter()
-                    .filter_map(|(light, _)| light.when.as_ref())
+                    .filter_map(|light| light.when.as_ref())
                     .flat_map(|when| when.variables()),
             );
         }
@@ -42,7 +42,7 @@ impl Controls {
 
     /// The user's value, or else the first train's.
     pub(super) fn get(&self, world: &World, name: &str) -> f64 {
-        let own = || world.state(world.trains().next()?).get(name);
+        let own = || world.state(world.trains().next()?).ok()?.get(name);
         self.overrides.get(name).copied().or_else(own).unwrap_or(0.0)
     }
 

@@ -25,12 +25,12 @@ impl Orbit {
             distance,
             azimuth: right.z.atan2(-right.x),
             elevation: (-forward.y).clamp(-1.0, 1.0).asin(),
-            fov: camera.fov,
+            fov: camera.fov(),
         }
     }
 
     fn offset(&self) -> DVec3 {
-        (Camera::orbit_direction(self.azimuth, self.elevation) * self.distance).as_dvec3()
+        (Camera::orbit(self.azimuth, self.elevation) * self.distance).as_dvec3()
     }
 
     pub(super) fn camera(&self, size: UVec2) -> Camera {

@@ -58,7 +58,7 @@ fn levels(viewer: &mut Viewer, ui: &mut Ui) {
     let focus = viewer.focus();
     let world = &viewer.subject.stage.world;
     let Some((train, place, centre)) = focus else { return };
-    let Some((car, _)) = world.cars(train).nth(place) else { return };
+    let Some((car, _)) = world.cars(train).into_iter().flatten().nth(place) else { return };
     ruler(
         ui,
         &mut viewer.orbit.distance,
@@ -96,14 +96,14 @@ fn levels(viewer: &mut Viewer, ui: &mut Ui) {
 fn picked(viewer: &mut Viewer, ui: &mut Ui) {
     let world = &viewer.subject.stage.world;
     let Some((hit, (car, _))) =
-        viewer.picked.and_then(|hit| Some((hit, world.cars(hit.train).nth(hit.car)?)))
+        viewer.picked.and_then(|hit| Some((hit, world.cars(hit.train).ok()?.nth(hit.car)?)))
     else {
         ui.weak("Click a part for its class.");
         return;
     };
     let state =
-        car.kind.members[hit.member].shape.model.parts[hit.part].states.iter().flatten().next();
-    let (class, hidden_from, reason) = reason(&car.kind, hit.member, hit.part);
+        car.kind.models[hit.model].shape.model.parts[hit.part].states.iter().flatten().next();
+    let (class, hidden_from, reason) = reason(&car.kind, hit.model, hit.part);
     ui.strong(state.map(|state| file_name(&state.path)).unwrap_or_default());
     ui.label(plain(format!("{class}: {reason}")));
     ui.weak(

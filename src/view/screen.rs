@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use glam::UVec2;
 use railod_render::{Gpu, Renderer};
-use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
+use wgpu::CurrentSurfaceTexture;
 use winit::event::WindowEvent;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
@@ -47,7 +47,9 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
-        let (picture, encoded) = picture(&gpu, UVec2::ONE);
+        let renderer = Renderer::headless(&gpu);
+        let picture = renderer.target(UVec2::ONE)?;
+        let encoded = picture.create_view(&Default::default());
         let picture_id =
             painter.register_native_texture(&gpu.device, &encoded, wgpu::FilterMode::Nearest);
         let context = egui::Context::default();
@@ -55,7 +57,6 @@ impl Screen {
         let input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, None);
         window.request_redraw();
-        let renderer = Renderer::headless(&gpu);
         Ok(Self {
             window,
             instance,
@@ -95,7 +96,8 @@ impl Screen {
 
         let list = viewer.advance(self.gpu.budget());
         if list.camera.size != UVec2::new(self.picture.width(), self.picture.height()) {
-            let (texture, encoded) = picture(&self.gpu, list.camera.size);
+            let texture = self.renderer.target(list.camera.size)?;
+            let encoded = texture.create_view(&Default::default());
             self.painter.update_egui_texture_from_wgpu_texture(
                 device,
                 &encoded,
@@ -173,23 +175,4 @@ impl Screen {
         self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
     }
-}
-
-/// A texture to draw to, and a view of it that leaves sRGB encoded, as egui wants.
-fn picture(gpu: &Gpu, size: UVec2) -> (wgpu::Texture, wgpu::TextureView) {
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("picture"),
-        size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: TextureFormat::Rgba8UnormSrgb,
-        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-        view_formats: &[TextureFormat::Rgba8Unorm],
-    });
-    let encoded = texture.create_view(&wgpu::TextureViewDescriptor {
-        format: Some(TextureFormat::Rgba8Unorm),
-        ..Default::default()
-    });
-    (texture, encoded)
 }

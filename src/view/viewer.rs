@@ -70,6 +70,8 @@ impl Viewer {
         let cars = world.trains().flat_map(|train| {
             world
                 .cars(train)
+                .into_iter()
+                .flatten()
                 .enumerate()
                 .map(move |(place, (car, at))| (train, place, at.to_world(car.kind.centre)))
         });

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use railod_models::{Loader, MemoryFiles};
-use railod_render::part_path;
+use railod_world::part_path;
 
 /// Files from beside the folder go in here, and those from `n` folders up in `Outside<n>`.
 const OUTSIDE: &str = "Outside";

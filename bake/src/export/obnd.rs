@@ -9,7 +9,7 @@ use railod_lodcfg::{
 };
 use railod_models::output::{Content, Output, Seal, Written, real_path};
 use railod_models::{Disk, Loader};
-use railod_render::{Stock, part_path};
+use railod_world::{LoadedTrain, part_path};
 
 use super::CarLevels;
 use crate::text::Text;
@@ -44,7 +44,7 @@ struct OldCfg {
 impl ObndExport {
     /// `sources` has read the train's own files, and no others.
     pub(crate) fn new(
-        stock: &Stock,
+        stock: &LoadedTrain,
         sources: &Loader,
         options: &BakeOptions,
     ) -> Result<Self, Error> {

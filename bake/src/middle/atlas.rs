@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use railod_standin::{Blend, Cell, Material, Scene, Texture, Vertex, pack};
+use railod_mesh::{Blend, Cell, Material, Mesh, Texture, Vertex, pack};
 
-use super::{Surface, by_material, texture_span};
+use super::{Surface, mesh_of, texture_span};
 
 const SIZES: [[usize; 2]; 5] = [[256, 128], [512, 256], [1024, 512], [1024, 1024], [2048, 2048]];
 const BORDER: usize = 3;
@@ -40,60 +40,36 @@ impl Patch {
 
 /// The same surfaces with at most two textures: one with holes, and one for glass and glows. A
 /// simulator blends and sorts every face whose texture has any partly clear texel.
-pub(super) fn with_atlases(mut surfaces: Vec<Surface>) -> Scene<'static> {
-    let mut materials: Vec<Material<'static>> =
+pub(super) fn with_atlases(mut surfaces: Vec<Surface>) -> Mesh {
+    let mut materials: Vec<Material> =
         surfaces.iter().map(|(material, _)| untextured(material)).collect();
     for blended in [false, true] {
         let belongs = |material: &Material| {
-            matches!(material.blend, Blend::Glass | Blend::Additive) == blended
+            matches!(material.blend(), Blend::Glass | Blend::Additive) == blended
         };
         let members =
             surfaces.iter_mut().zip(&mut materials).filter(|((material, _), _)| belongs(material));
-        share_atlas(
-            members.filter(|((material, _), _)| material.texture.is_some()).collect(),
-            blended,
-        );
+        share_atlas(members.filter(|((material, _), _)| material.day.is_some()).collect(), blended);
     }
-    let mut scene = Scene::default();
-    materials
-        .into_iter()
-        .zip(surfaces)
-        .for_each(|(material, (_, triangles))| scene.add(material, triangles));
-    let mut merged = Scene::default();
-    by_material(&scene)
-        .into_iter()
-        .for_each(|(material, triangles)| merged.add(material, triangles));
-    merged
+    let triangles = surfaces.into_iter().map(|(_, triangles)| triangles);
+    mesh_of(materials.into_iter().zip(triangles).collect()).joined()
 }
 
-fn untextured(material: &Material) -> Material<'static> {
-    let Material { color, emissive, blend, glow, two_sided, unlit, .. } = *material;
+fn untextured(material: &Material) -> Material {
+    let Material { color, emissive, unlit, .. } = *material;
     // B3D has no word for unlit, but full emission looks the same.
     let emissive = if unlit { emissive.max(color.truncate()) } else { emissive };
-    Material {
-        color,
-        emissive,
-        texture: None,
-        repeat: [false; 2],
-        blend,
-        glow,
-        two_sided,
-        unlit: false,
-    }
+    Material { emissive, day: None, night: None, repeat: [false; 2], unlit: false, ..*material }
 }
 
 /// Gives each surface's new material the atlas, and moves its coordinates there.
-fn share_atlas(
-    mut members: Vec<(&mut Surface, &mut Material<'static>)>,
-    blended: bool,
-) -> Option<()> {
+fn share_atlas(mut members: Vec<(&mut Surface, &mut Material)>, blended: bool) -> Option<()> {
     let textures: Vec<_> =
-        members.iter().map(|((material, _), _)| material.texture.clone()).collect::<Option<_>>()?;
-    let size_of = |texture: &Texture| Vec2::from_array(texture.size().map(|side| side as f32));
+        members.iter().map(|((material, _), _)| material.day.clone()).collect::<Option<_>>()?;
     let patches: Vec<Patch> = members
         .iter_mut()
         .zip(&textures)
-        .map(|((surface, _), texture)| Patch::of(surface, size_of(texture)))
+        .map(|((surface, _), texture)| Patch::of(surface, texture.size()))
         .collect();
     let extents: Vec<Vec2> = patches.iter().map(|patch| patch.texels).collect();
     let needed = extents
@@ -113,7 +89,7 @@ fn share_atlas(
         let Cell { corner, size: [width, height] } = cell;
         let origin = Vec2::from_array(corner.map(|at| (at + BORDER) as f32));
         let step = patch.size / Vec2::from_array(cell.size.map(|side| (side - 2 * BORDER) as f32));
-        let footprint = (step * size_of(texture)).max_element() / 2.0;
+        let footprint = (step * texture.size()).max_element() / 2.0;
         for (x, y) in (corner[1]..corner[1] + height)
             .flat_map(|y| (corner[0]..corner[0] + width).map(move |x| (x, y)))
         {
@@ -136,10 +112,9 @@ fn share_atlas(
         };
         triangles.as_flattened_mut().iter_mut().for_each(|vertex| vertex.uv = moved(vertex));
     }
-    let atlas = Arc::new(Texture::from_linear(size[0], colors)?.with_mips());
+    let atlas = Arc::new(Texture::from_stored(size[0] as u32, size[1] as u32, colors));
     for (_, material) in members {
-        material.texture = Some(Arc::clone(&atlas));
-        material.blend = if blended { material.blend } else { Blend::CutOut };
+        material.day = Some(Arc::clone(&atlas));
     }
     Some(())
 }

@@ -3,12 +3,10 @@
 mod atlas;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use meshopt::SimplifyOptions;
-use railod_classify::Bounds;
-use railod_standin::{Material, Scene, Vertex, render};
+use railod_mesh::{Bounds, Material, Mesh, Vertex, render};
 use rayon::prelude::*;
 
 use crate::sight::most_seen;
@@ -22,51 +20,28 @@ const NORMAL_WEIGHT: f32 = 0.08;
 const PIXELS_A_METRE: f32 = 28.0;
 
 /// Triangles of one material.
-type Surface<'a> = (Material<'a>, Vec<[Vertex; 3]>);
+pub(crate) type Surface = (Material, Vec<[Vertex; 3]>);
 
-pub(crate) fn middle_model(car: &Scene, body: Bounds) -> Scene<'static> {
+pub(crate) fn middle_model(car: &Mesh, body: Bounds) -> Mesh {
     // Simplifying comes first. Faces under a pixel are seen only by chance, and the holes would hold it back.
-    let simplify =
-        |(material, triangles): Surface<'_>| simplified(&triangles, material.texture.is_some());
-    let surfaces = by_material(car);
-    let simple: Vec<_> = surfaces.par_iter().cloned().map(simplify).collect();
-    let mut scene = Scene::default();
-    surfaces
-        .into_iter()
-        .zip(simple)
-        .for_each(|((material, _), triangles)| scene.add(material, triangles));
-
-    let mut areas =
-        most_seen(body, PIXELS_A_METRE, |camera| render(&scene, camera, |_| 0.0).seen).into_iter();
-    scene.triangles.retain(|_| areas.next().is_some_and(|area| area > 0.0));
-    atlas::with_atlases(by_material(&scene))
+    let simplify = |(material, triangles): Surface| {
+        let simple = simplified(&triangles, material.day.is_some());
+        (material, simple)
+    };
+    let simple = mesh_of(surfaces(&car.joined()).into_par_iter().map(simplify).collect());
+    let areas = most_seen(body, PIXELS_A_METRE, |camera| render(&simple, camera, |_| 0.0).seen);
+    atlas::with_atlases(surfaces(&simple.only(|triangle| areas[triangle] > 0.0)))
 }
 
-/// Joins the triangles of materials that look alike, in the order that each first appears.
-fn by_material<'a>(scene: &Scene<'a>) -> Vec<Surface<'a>> {
-    let mut surfaces: Vec<Surface> = Vec::new();
-    let mut places = HashMap::new();
-    for triangles in scene.triangles.chunk_by(|a, b| a.material == b.material) {
-        let material = &scene.materials[triangles[0].material];
-        let Material { color, emissive, repeat, blend, glow, two_sided, unlit, .. } = *material;
-        let key = (
-            material.texture.as_ref().map(|texture| Arc::as_ptr(texture).addr()),
-            (color.to_array().map(f32::to_bits), emissive.to_array().map(f32::to_bits)),
-            (
-                repeat,
-                blend as u8,
-                glow.map(|glow| (glow.half_distance.to_bits(), glow.exponent)),
-                two_sided,
-                unlit,
-            ),
-        );
-        let place = *places.entry(key).or_insert_with(|| {
-            surfaces.push((material.clone(), Vec::new()));
-            surfaces.len() - 1
-        });
-        surfaces[place].1.extend(triangles.iter().map(|triangle| triangle.corners));
-    }
-    surfaces
+pub(crate) fn surfaces(mesh: &Mesh) -> Vec<Surface> {
+    let corners = |surface| mesh.faces_of(surface).map(|face| face.corners()).collect();
+    mesh.surfaces.iter().map(|surface| (surface.material.clone(), corners(surface))).collect()
+}
+
+fn mesh_of(surfaces: Vec<Surface>) -> Mesh {
+    let mut mesh = Mesh::default();
+    surfaces.into_iter().for_each(|(material, triangles)| mesh.add(material, triangles));
+    mesh
 }
 
 /// The distinct vertices of some triangles, and three indices for each.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use railod_bake::{BakeOptions, Baked, Error, bake};
 use railod_models::{Disk, Loader, Severity};
-use railod_render::{Depot, Options, Stock, TrainOptions};
+use railod_render::{Depot, LoadedTrain, Options, TrainOptions};
 use railod_tiers::Preset;
 
 /// Unlit, against the wall, and named like nothing, so that only measuring finds it.
@@ -112,7 +112,7 @@ impl Fixture {
         fs::write(self.path(relative), bytes).unwrap();
     }
 
-    pub(crate) fn load(&self, folder: &str) -> Arc<Stock> {
+    pub(crate) fn load(&self, folder: &str) -> Arc<LoadedTrain> {
         let (stock, warnings) = load(&self.path(folder), TrainOptions::default());
         assert_eq!(warnings, [""; 0]);
         stock
@@ -141,7 +141,7 @@ impl Fixture {
 }
 
 /// A train under Balanced, with its warnings and errors.
-pub(crate) fn load(folder: &Path, options: TrainOptions) -> (Arc<Stock>, Vec<String>) {
+pub(crate) fn load(folder: &Path, options: TrainOptions) -> (Arc<LoadedTrain>, Vec<String>) {
     let mut depot = Depot::new(Loader::new(Disk), Options::new(Preset::Balanced));
     let stock = depot.train(folder, &options).unwrap();
     let warnings = depot

@@ -2,12 +2,9 @@
 
 use glam::Vec3;
 use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageFloat, FlipImageRgb8};
-use railod_classify::Bounds;
-use railod_render::{Sky, tone_map};
-use railod_standin::{Camera, Fragment, Frame, Lens, Scene, render};
+use railod_mesh::{Bounds, Camera, Frame, Lens, Mesh, Picture, srgb};
+use railod_world::Sky;
 use rayon::prelude::*;
-
-use crate::Picture;
 
 const SCREEN: [usize; 2] = [1920, 1080];
 const FOV_DEGREES: f32 = 45.0;
@@ -37,46 +34,47 @@ pub struct Comparison {
 
 /// Compares models with a car in full, as a player sees them by day at 1080 lines and 45 degrees.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Ring<'a> {
+pub(crate) struct Viewpoints<'a> {
     /// The car in full.
-    pub(crate) full: &'a Scene<'a>,
+    pub(crate) full: &'a Mesh,
     /// Its body.
     pub(crate) body: Bounds,
     /// The point that distances are measured to.
     pub(crate) target: Vec3,
 }
 
-/// The renderer's daylight.
-pub(crate) fn daylight(fragment: &Fragment) -> Vec3 {
-    tone_map(fragment.lit_by(Sky::DAY.light(fragment.normal)))
+/// A supersampled picture.
+fn draw(mesh: &Mesh, camera: &Camera) -> Frame<Vec3> {
+    let pixels = (camera.size.element_product() as usize).max(1);
+    let factor = (MOST_SAMPLES / pixels).isqrt().clamp(1, SUPERSAMPLING);
+    Sky::DAY.render(mesh, &camera.enlarged(factor)).shrunk(factor)
 }
 
-/// A supersampled picture.
-pub(crate) fn draw(
-    scene: &Scene,
-    camera: &Camera,
-    shade: impl Fn(&Fragment) -> Vec3,
-) -> Frame<Vec3> {
-    let factor =
-        (MOST_SAMPLES / (camera.size[0] * camera.size[1]).max(1)).isqrt().clamp(1, SUPERSAMPLING);
-    render(scene, &camera.enlarged(factor), shade).shrunk(factor)
+/// The sky at the horizon is what lies behind a distant train.
+fn over_sky(frame: &Frame<Vec3>) -> Picture {
+    frame.over(srgb::encode(Sky::DAY.horizon))
+}
+
+pub(crate) fn photograph(mesh: &Mesh, camera: &Camera) -> Picture {
+    over_sky(&draw(mesh, camera))
 }
 
 fn flip(full: &Picture, level: &Picture) -> FlipImageFloat {
     let image = |picture: &Picture| {
-        FlipImageRgb8::with_data(picture.width, picture.height, picture.pixels.as_flattened())
+        FlipImageRgb8::with_data(picture.size.x, picture.size.y, picture.pixels.as_flattened())
     };
     nv_flip::flip(image(full), image(level), DEFAULT_PIXELS_PER_DEGREE)
 }
 
-impl Ring<'_> {
+impl Viewpoints<'_> {
     /// Mean FLIP error, from 0 to 1, over the pixels that either picture covers in twelve views.
-    pub(crate) fn error(&self, level: &Scene, distance: f32) -> f32 {
+    /// `None` if neither covers any.
+    pub(crate) fn error(&self, level: &Mesh, distance: f32) -> Option<f32> {
         let bounds = self.bounds(level);
         let view = |view: usize| {
             let Some(camera) = self.camera(view, distance, bounds) else { return (0.0, 0) };
-            let frames = [self.full, level].map(|scene| draw(scene, &camera, daylight));
-            let [full, level] = frames.each_ref().map(Picture::of);
+            let frames = [self.full, level].map(|scene| draw(scene, &camera));
+            let [full, level] = frames.each_ref().map(over_sky);
             // A glow covers nothing, and counts only where it is not the same in both.
             let counts = |&pixel: &usize| {
                 frames.iter().any(|frame| frame.coverage[pixel] > 0.0)
@@ -89,15 +87,14 @@ impl Ring<'_> {
         };
         // Summed in order, so that the result does not depend on the threads.
         let views: Vec<(f64, usize)> = (0..VIEWS).into_par_iter().map(view).collect();
-        (views.iter().map(|view| view.0).sum::<f64>()
-            / views.iter().map(|view| view.1).sum::<usize>().max(1) as f64) as f32
+        let pixels: usize = views.iter().map(|view| view.1).sum();
+        (pixels > 0).then(|| (views.iter().map(|view| view.0).sum::<f64>() / pixels as f64) as f32)
     }
 
     /// One of the twelve views, pixel for pixel as it was measured. `None` if the car is out of sight.
-    pub(crate) fn compare(&self, level: &Scene, distance: f32) -> Option<Comparison> {
+    pub(crate) fn compare(&self, level: &Mesh, distance: f32) -> Option<Comparison> {
         let camera = self.camera(SHOWN_VIEW, distance, self.bounds(level))?;
-        let [full, level] =
-            [self.full, level].map(|scene| Picture::of(&draw(scene, &camera, daylight)));
+        let [full, level] = [self.full, level].map(|scene| photograph(scene, &camera));
         let colors = flip(&full, &level).apply_color_lut(&nv_flip::magma_lut()).to_vec();
         Some(Comparison {
             error_map: Picture { pixels: colors.as_chunks().0.to_vec(), ..full },
@@ -112,16 +109,17 @@ impl Ring<'_> {
         self.camera(SHOWN_VIEW, distance, self.bounds(self.full))
     }
 
-    fn bounds(&self, level: &Scene) -> Bounds {
-        let near = Bounds { min: self.body.min - SURROUNDINGS, max: self.body.max + SURROUNDINGS };
-        let boxes = [self.full, level]
-            .into_iter()
-            .filter_map(Scene::bounds)
-            .map(|(min, max)| Bounds { min, max });
+    fn bounds(&self, level: &Mesh) -> Bounds {
+        let near = self.body.grown(SURROUNDINGS);
+        let boxes = [self.full, level].into_iter().filter_map(Mesh::bounds);
         boxes.reduce(Bounds::union).and_then(|both| both.intersection(near)).unwrap_or(self.body)
     }
 
     fn camera(&self, view: usize, distance: f32, bounds: Bounds) -> Option<Camera> {
+        // A distance says nothing of how large a car looks that lies far from where it is measured to.
+        if !self.body.grown(self.body.size().max(SURROUNDINGS) * 2.0).contains(self.target) {
+            return None;
+        }
         let azimuth = (view as f32 + 0.5) * std::f32::consts::TAU / VIEWS as f32;
         let toward = Camera::orbit(azimuth, ELEVATIONS[view % 2].to_radians());
         // A level that starts at 0 m is measured from just outside the car.
@@ -129,11 +127,10 @@ impl Ring<'_> {
         let camera = Camera::new(
             self.target + toward * distance,
             -toward,
-            Lens::Perspective(focal_length()),
+            Lens::Perspective(FOV_DEGREES.to_radians()),
             SCREEN,
         );
-        Some(camera.cropped(bounds.min, bounds.max, MARGIN))
-            .filter(|camera| !camera.size.contains(&0))
+        Some(camera.cropped(bounds, MARGIN)).filter(|camera| camera.size.min_element() > 0)
     }
 }
 
