@@ -17,6 +17,7 @@ pub mod limits;
 mod loader;
 mod model;
 mod motion;
+pub mod openbve;
 #[cfg(feature = "output")]
 pub mod output;
 mod reader;
