@@ -71,7 +71,7 @@ pub(crate) fn doubts(shell: &Shell) -> Vec<Doubt> {
     let across = size.x.max(size.y);
     let is_off_origin = Vec3::ZERO.clamp(min, max).length() > FARTHEST_FROM_ORIGIN;
     let placing = match size.max_element() {
-        0.0 => None,
+        0.0 => out_of_reach(shell).map(Doubt::OffOrigin),
         longest if !LENGTHS.contains(&longest) => Some(Doubt::Scale(size)),
         _ if across > LOADING_GAUGE.max(SIDEWAYS_RATIO * size.z) => Some(Doubt::Sideways(size)),
         _ if is_off_origin => Some(Doubt::OffOrigin(shell.body.centre())),
@@ -84,6 +84,14 @@ pub(crate) fn doubts(shell: &Shell) -> Vec<Doubt> {
         .chain(is_inside_out(shell).then_some(Doubt::InsideOut))
         .chain(strays)
         .collect()
+}
+
+/// Where a car lies that is too far out to be surveyed at all.
+fn out_of_reach(shell: &Shell) -> Option<Vec3> {
+    let triangles = shell.outermost.survey().triangles().iter().map(|(triangle, _)| triangle);
+    let corners = triangles.filter(|it| !it.is_sound()).flat_map(|triangle| triangle.corners);
+    let centre = Bounds::of(corners.filter(|corner| corner.is_finite()))?.centre();
+    (centre.length() > FARTHEST_FROM_ORIGIN).then_some(centre)
 }
 
 /// A window with no glass shows the far wall too, so it takes nearly all of the side to tell.

@@ -37,10 +37,14 @@ pub(crate) fn panel_area(part: &Part, counts: impl Fn(&Triangle) -> bool) -> f32
         let area = |cluster: &[usize]| {
             let triangles = || cluster.iter().map(|&index| &state.triangles[index]);
             let size = triangles().map(Triangle::bounds).reduce(Bounds::union)?.size();
-            let from_above: f32 = triangles().map(|face| face.area_vector().y.max(0.0)).sum();
-            // It may run right round the car.
-            let longest_run = 2.0 * (size.x + size.z);
-            let is_strip = size.y <= BROADEST_STRIP && from_above <= BROADEST_STRIP * longest_run;
+            let level =
+                |up: f32| triangles().map(|face| (face.area_vector().y * up).max(0.0)).sum();
+            let plan = f32::max(level(1.0), level(-1.0));
+            // It may run right round the car. Unlike a ceiling, it then leaves most of its box empty.
+            let is_ring =
+                plan <= (BROADEST_STRIP * 2.0 * (size.x + size.z)).min(size.x * size.z / 2.0);
+            let is_strip =
+                size.y <= BROADEST_STRIP && (is_ring || size.x.min(size.z) <= BROADEST_STRIP);
             let counted = triangles().filter(|face| counts(face) && !lies_on_track(face));
             (!is_strip).then(|| counted.map(Triangle::area).sum::<f32>())
         };

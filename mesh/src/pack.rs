@@ -30,7 +30,7 @@ pub fn pack(extents: &[Vec2], size: [usize; 2], border: usize, finest: f32) -> O
     let at_scale = |scale: f32| {
         let texels = |extent: &Vec2| {
             let sides = (*extent * scale).ceil().to_array();
-            sides.map(|side| (side as usize).clamp(1, LARGEST_SIDE) + 2 * border)
+            sides.map(|side| (side as usize).clamp(1, LARGEST_SIDE) + 2 * border.min(LARGEST_SIDE))
         };
         place(&extents.iter().map(texels).collect::<Vec<_>>(), size)
     };

@@ -56,6 +56,12 @@ impl Texture {
         Self { width, height, pixels, alpha, mips: OnceBox::new(), holes: OnceBox::new() }
     }
 
+    /// Like [`new`](Self::new), for pixels that may be wrong. `None` unless they fill the image exactly.
+    pub fn try_new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Option<Self> {
+        let is_whole = pixels.len() as u64 == u64::from(width) * u64::from(height);
+        is_whole.then(|| Self::new(width, height, pixels))
+    }
+
     /// Like [`new`](Self::new), from stored values that run from 0 to 1.
     pub fn from_stored(width: u32, height: u32, texels: impl IntoIterator<Item = Vec4>) -> Self {
         let bytes = |texel: Vec4| (texel * 255.0 + 0.5).to_array().map(|bytes| bytes as u8);

@@ -13,6 +13,10 @@ const DEEPEST_IN_FLANK: f32 = 0.35;
 const ON_FLANK: f32 = 0.15;
 /// The cosine within which a lamp shines out of a side.
 const FACING: f32 = 0.5;
+/// Twice the area, in square metres, under which a triangle is a corner that two points share.
+const SLIVER: f32 = 1e-7;
+/// The same for a triangle seen edge on, under which a depth would be rounding.
+const EDGE_ON: f32 = 1e-6;
 
 /// Indices of points, clockwise from the front.
 pub(crate) type Quad = [usize; 4];
@@ -30,7 +34,7 @@ pub(crate) fn halves<T: Copy>([a, b, c, d]: [T; 4]) -> [[T; 3]; 2] {
 /// The triangles of a quad that have any area.
 pub(crate) fn triangles(corners: [Vertex; 4]) -> impl Iterator<Item = [Vertex; 3]> {
     halves(corners).into_iter().filter(|[a, b, c]| {
-        (b.position - a.position).cross(c.position - a.position).length() > 1e-7
+        (b.position - a.position).cross(c.position - a.position).length() > SLIVER
     })
 }
 
@@ -128,6 +132,6 @@ fn depth_under([a, b, c]: [Vec3; 3], point: Vec3, outward: Vec3) -> Option<f32> 
     let weights =
         Vec3::from_array([b.cross(c), c.cross(a), a.cross(b)].map(|area| area.dot(outward)));
     let heights = Vec3::from_array([a, b, c].map(|corner| corner.dot(outward)));
-    (weights.min_element() >= 0.0 && weights.element_sum() > 1e-6)
+    (weights.min_element() >= 0.0 && weights.element_sum() > EDGE_ON)
         .then(|| weights.dot(heights) / weights.element_sum())
 }

@@ -13,5 +13,5 @@ pub struct Subject<'a> {
     pub lamps: &'a [LampPoint],
     /// Whether the stand-in replaces the survey's part with this index. Lamps that are drawn with it
     /// must not be painted on it too.
-    pub replaces: &'a dyn Fn(usize) -> bool,
+    pub replaces: &'a (dyn Fn(usize) -> bool + Sync),
 }

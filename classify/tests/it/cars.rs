@@ -1,7 +1,7 @@
 //! Pieces to build cars from.
 
 use glam::{Vec3, vec3};
-use railod_classify::{Bounds, Finish, Part, State, Triangle};
+use railod_classify::{Blend, Bounds, Class, Part, State, Triangle, sort};
 
 pub(crate) const BALANCED: [f32; 2] = [0.5, 1.0];
 
@@ -22,12 +22,12 @@ pub(crate) fn lit(triangles: Vec<Triangle>) -> Vec<Triangle> {
     triangles.into_iter().map(|triangle| Triangle { lit: true, ..triangle }).collect()
 }
 
-pub(crate) fn finished(finish: Finish, triangles: Vec<Triangle>) -> Vec<Triangle> {
+pub(crate) fn blended(blend: Blend, triangles: Vec<Triangle>) -> Vec<Triangle> {
     triangles
         .into_iter()
         .map(|triangle| Triangle {
-            finish,
-            lit: triangle.lit || finish == Finish::Glow,
+            blend,
+            lit: triangle.lit || blend == Blend::Additive,
             ..triangle
         })
         .collect()
@@ -53,4 +53,12 @@ pub(crate) fn saloon() -> Part {
 
 pub(crate) fn near(a: Vec3, b: [f32; 3], within: f32) -> bool {
     a.abs_diff_eq(vec3(b[0], b[1], b[2]), within)
+}
+
+pub(crate) fn headlight() -> Part {
+    part("headlight.csv", lit(panel([0.8, 1.6, 10.01], Vec3::Z, 0.2, 0.2)))
+}
+
+pub(crate) fn class_in_shell(part: Part) -> Class {
+    sort(&[self::part("shell.csv", shell()), part], BALANCED).parts[1].class
 }

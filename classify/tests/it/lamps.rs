@@ -1,5 +1,5 @@
 use glam::Vec3;
-use railod_classify::{Finish, Lamp, Part, State, Triangle, find_lamps};
+use railod_classify::{Blend, Lamp, Part, State, Triangle, find_lamps};
 
 use crate::cars::*;
 
@@ -25,7 +25,7 @@ fn each_headlight_has_a_place_a_size_and_a_facing() {
 
 #[test]
 fn a_lens_and_its_glow_are_one_lamp() {
-    let glow = finished(Finish::Glow, panel([0.0, 1.6, 10.05], Vec3::Z, 0.6, 0.6));
+    let glow = blended(Blend::Additive, panel([0.0, 1.6, 10.05], Vec3::Z, 0.6, 0.6));
     assert_eq!(
         lamps_with([lit(panel([0.0, 1.6, 10.01], Vec3::Z, 0.2, 0.2)), glow].concat()).len(),
         1
@@ -44,9 +44,9 @@ fn a_two_sided_lamp_on_a_wall_shines_one_way_and_a_beacon_all_round() {
 #[test]
 fn pools_halos_windows_displays_and_saloon_lights_are_left_out() {
     let others = [
-        finished(Finish::Glow, panel([0.0, 0.1, 14.0], Vec3::Y, 6.0, 5.0)),
-        finished(Finish::Glow, panel([0.0, 0.1, 11.0], Vec3::Y, 0.5, 0.5)),
-        finished(Finish::Glow, panel([0.0, 1.6, 10.2], Vec3::Z, 3.0, 3.0)),
+        blended(Blend::Additive, panel([0.0, 0.1, 14.0], Vec3::Y, 6.0, 5.0)),
+        blended(Blend::Additive, panel([0.0, 0.1, 11.0], Vec3::Y, 0.5, 0.5)),
+        blended(Blend::Additive, panel([0.0, 1.6, 10.2], Vec3::Z, 3.0, 3.0)),
         lit(panel([1.51, 2.6, 0.0], Vec3::X, 0.35, 0.55)),
         lit(panel([0.0, 3.4, 10.01], Vec3::Z, 1.2, 0.25)),
         lit(cuboid([0.0, 3.3, 0.0], [0.2, 3.4, 0.2])),
@@ -60,10 +60,7 @@ fn pools_halos_windows_displays_and_saloon_lights_are_left_out() {
 #[test]
 fn a_lamp_shines_through_a_lens() {
     let recessed = part("lamp.csv", lit(panel([0.0, 1.6, 9.8], Vec3::Z, 0.2, 0.2)));
-    assert_eq!(
-        find_lamps(&[part("shell.csv", finished(Finish::Glass, shell())), recessed]).len(),
-        1
-    );
+    assert_eq!(find_lamps(&[part("shell.csv", blended(Blend::Glass, shell())), recessed]).len(), 1);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use railod_classify::{Finish, Override, Part, State, Triangle, find_lamps, sort};
+use railod_classify::{Blend, Override, Part, State, Triangle, find_lamps, sort};
 
 use crate::cars::*;
 
@@ -12,14 +12,14 @@ fn coordinate() -> impl Strategy<Value = f32> {
 }
 
 fn triangle() -> impl Strategy<Value = Triangle> {
-    let finish =
-        proptest::sample::select(vec![Finish::Solid, Finish::CutOut, Finish::Glass, Finish::Glow]);
+    let blend =
+        proptest::sample::select(vec![Blend::Opaque, Blend::CutOut, Blend::Glass, Blend::Additive]);
     let corners = proptest::array::uniform3(proptest::array::uniform3(coordinate()));
-    (corners, 0.02_f32..1.0, any::<[bool; 2]>(), finish).prop_map(
-        |(corners, scale, [two_sided, lit], finish)| Triangle {
+    (corners, 0.02_f32..1.0, any::<[bool; 2]>(), blend).prop_map(
+        |(corners, scale, [two_sided, lit], blend)| Triangle {
             corners: corners.map(|corner| Vec3::from(corner) * scale),
             two_sided,
-            finish,
+            blend,
             lit,
         },
     )
@@ -34,8 +34,20 @@ fn any_part() -> impl Strategy<Value = Part> {
         0.2,
         proptest::sample::select(vec![Override::Keep, Override::Interior]),
     );
-    ("(int/|é\\\\|numbers/)?[a-c]{0,2}", states, proptest::option::of(0_usize..3), listed)
-        .prop_map(|(path, states, shown, listed)| Part { path, states, shown, listed })
+    (
+        "(int/|é\\\\|numbers/)?[a-cÉİ_2.]{0,4}",
+        states,
+        proptest::option::of(0_usize..3),
+        listed,
+        any::<bool>(),
+    )
+        .prop_map(|(path, states, shown, listed, moves)| Part {
+            path,
+            states,
+            shown,
+            listed,
+            moves,
+        })
 }
 
 proptest! {
@@ -47,6 +59,7 @@ proptest! {
         let sorting = sort(&parts, BALANCED);
         prop_assert_eq!(sorting.parts.len(), parts.len());
         prop_assert!(sorting.body.size().is_finite() && sorting.body.size().min_element() >= 0.0);
+        prop_assert_eq!(sorting.resized([0.2, 0.4]).parts, sort(&parts, [0.2, 0.4]).parts);
         if let Some(dark) = sorting.dark_box {
             prop_assert_eq!(dark.intersection(sorting.body), Some(dark));
             prop_assert!(sorting.parts.iter().any(|part| part.class.name() == "interior"));
@@ -57,7 +70,7 @@ proptest! {
         for lamp in find_lamps(&parts) {
             prop_assert!(lamp.centre.is_finite() && lamp.radius > 0.0 && lamp.radius.is_finite());
             prop_assert!(lamp.facing == Vec3::ZERO || lamp.facing.is_normalized());
-            let triangles = &parts[lamp.part].states[lamp.state].triangles;
+            let triangles = parts[lamp.part].states[lamp.state].triangles();
             prop_assert!(lamp.triangles.iter().all(|&index| triangles[index].lit));
         }
     }

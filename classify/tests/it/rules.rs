@@ -1,5 +1,5 @@
 use glam::Vec3;
-use railod_classify::{Class, Finish, Override, Part, State, Stays, sort};
+use railod_classify::{Blend, Class, Inside, Name, Override, Part, State, Stays, Triangle, sort};
 
 use crate::cars::*;
 
@@ -9,14 +9,6 @@ fn table(parts: &[Part]) -> String {
         format!("{:28}{:10}{tier}  {}\n", part.path, sorted.class.name(), sorted.class)
     };
     parts.iter().zip(&sort(parts, BALANCED).parts).map(row).collect()
-}
-
-fn class_in_shell(part: Part) -> Class {
-    sort(&[self::part("shell.csv", shell()), part], BALANCED).parts[1].class
-}
-
-fn headlight() -> Part {
-    part("headlight.csv", lit(panel([0.8, 1.6, 10.01], Vec3::Z, 0.2, 0.2)))
 }
 
 #[test]
@@ -30,15 +22,15 @@ fn a_metro_car() {
         part("Body/door.csv", door.concat()),
         part("Body/bench.csv", cuboid([0.2, 1.2, 0.0], [1.0, 2.2, 3.0])),
         part("Body/lit bench.csv", lit(cuboid([0.9, 1.2, -5.0], [1.45, 2.2, -2.0]))),
-        part("Body/screen.csv", finished(Finish::Glass, panel([0.0, 2.2, 4.0], Vec3::Z, 1.0, 1.8))),
+        part("Body/screen.csv", blended(Blend::Glass, panel([0.0, 2.2, 4.0], Vec3::Z, 1.0, 1.8))),
         part("Body/bogie.csv", cuboid([-1.0, 0.0, 6.0], [1.0, 0.9, 8.5])),
         part("Body/horn.csv", cuboid([0.4, 3.8, 9.0], [0.5, 3.9, 9.4])),
         part("Body/vent.csv", cuboid([0.0, 3.8, 0.0], [0.4, 3.9, 0.8])),
         part("Body/sign.csv", lit(panel([0.0, 3.3, 9.8], Vec3::Z, 1.2, 0.25))),
         part("Body/next stop.csv", lit(panel([0.0, 3.3, 9.8], Vec3::NEG_Z, 1.2, 0.25))),
-        part("Body/pool.csv", finished(Finish::Glow, panel([0.0, 0.1, 14.0], Vec3::Y, 6.0, 5.0))),
+        part("Body/pool.csv", blended(Blend::Additive, panel([0.0, 0.1, 14.0], Vec3::Y, 6.0, 5.0))),
         part("Body/wheel.csv", cuboid([-0.8, 0.0, 6.2], [0.8, 0.8, 7.3])),
-        part("Body/gangway.csv", lit(cuboid([-0.5, 1.2, -10.3], [0.5, 2.6, -9.9]))),
+        part("Body/gangway.csv", lit(cuboid([-0.5, 1.2, -10.32], [0.5, 2.6, -9.9]))),
         part("Body/null.csv", Vec::new()),
         headlight(),
     ];
@@ -114,16 +106,51 @@ fn a_lamp_that_is_off_or_hidden_is_still_a_lamp() {
 #[test]
 fn half_the_faces_make_a_lamp() {
     let with = |lit_faces| {
-        Part::fixed("lamp.csv", State { faces: 5, lit_faces, ..headlight().states.remove(0) })
+        let face = |index| {
+            let face = panel([0.8 + 0.05 * index as f32, 1.6, 10.01], Vec3::Z, 0.05, 0.2)[0];
+            Triangle { lit: index < lit_faces, ..face }
+        };
+        part("lamp.csv", (0..5).map(face).collect())
     };
     assert_eq!([2, 3].map(|lit_faces| class_in_shell(with(lit_faces)).name()), ["small", "lamp"]);
 }
 
 #[test]
-fn a_part_is_inside_from_a_quarter_of_a_metre() {
-    let reaching =
-        |x| class_in_shell(part("bench.csv", cuboid([0.0, 1.2, 0.0], [x, 2.0, 3.0]))).name();
-    assert_eq!([1.2, 1.3].map(reaching), ["interior", "body"]);
+fn a_part_near_a_wall_is_interior_only_while_the_wall_seals_it_in() {
+    let bench = |x| part("bench.csv", cuboid([0.0, 1.2, 0.0], [x, 1.8, 1.2]));
+    assert_eq!(class_in_shell(bench(1.2)), Class::Interior(Inside::Position));
+    assert_eq!(class_in_shell(bench(1.45)), Class::Interior(Inside::Enclosed));
+    assert_eq!(class_in_shell(bench(1.6)).name(), "body");
+    assert_eq!(class_in_shell(Part { moves: true, ..bench(1.45) }).name(), "body");
+}
+
+#[test]
+fn behind_glass_a_seat_is_interior_and_a_blind_is_not() {
+    let behind_glass = |triangles| {
+        let parts = [part("shell.csv", blended(Blend::Glass, shell())), part("a.csv", triangles)];
+        sort(&parts, BALANCED).parts[1].class.name()
+    };
+    assert_eq!(behind_glass(cuboid([0.4, 1.2, 0.0], [1.44, 2.2, 1.2])), "interior");
+    assert_eq!(behind_glass(panel([1.44, 2.6, 0.0], Vec3::X, 1.4, 0.6)), "body");
+}
+
+#[test]
+fn a_hosts_part_names_count_as_folders_do() {
+    let named = |name| class_in_shell(part(name, cuboid([0.0, 3.8, 0.0], [0.1, 3.9, 1.5])));
+    assert_eq!(named("Coupler_Front"), Class::Coupler(Name::Part("coupler")));
+    for (name, class) in [
+        ("rearGangway.001", "coupler"),
+        ("Car/Seats_Row2", "interior"),
+        ("3D_Cab", "interior"),
+        ("INT desk", "interior"),
+        ("CarNumbers2", "small"),
+        ("LEDNumbers", "small"),
+        ("Paint", "body"),
+        ("Uncouplers", "body"),
+        ("Coupler_Front.csv", "body"),
+    ] {
+        assert_eq!(named(name).name(), class, "{name}");
+    }
 }
 
 #[test]
@@ -138,8 +165,8 @@ fn a_lit_pole_seen_down_an_open_gangway_is_interior() {
 fn glows_pantographs_mirrors_and_parked_parts_do_not_widen_the_body() {
     let parts = [
         part("shell.csv", shell()),
-        part("pool.csv", finished(Finish::Glow, panel([0.0, 0.1, 14.0], Vec3::Y, 6.0, 8.0))),
-        part("shadow.csv", finished(Finish::Glass, panel([0.0, 0.0, 0.0], Vec3::Y, 4.5, 22.0))),
+        part("pool.csv", blended(Blend::Additive, panel([0.0, 0.1, 14.0], Vec3::Y, 6.0, 8.0))),
+        part("shadow.csv", blended(Blend::Glass, panel([0.0, 0.0, 0.0], Vec3::Y, 4.5, 22.0))),
         part("pantograph.csv", cuboid([-0.9, 3.8, 5.0], [0.9, 5.5, 5.3])),
         part("mirror.csv", cuboid([1.5, 2.6, 9.0], [1.9, 3.0, 9.1])),
         part("parked.csv", cuboid([0.0, -1000.0, 0.0], [2.0, -998.0, 2.0])),

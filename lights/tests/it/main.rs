@@ -5,6 +5,7 @@ mod illuminance;
 mod photometry;
 mod selection;
 mod shapes;
+mod spec;
 mod sprites;
 
 use glam::{Quat, Vec2, Vec3};
@@ -58,4 +59,12 @@ fn lights() -> impl Strategy<Value = Light> {
                 .with_cone(Cone::from_degrees(share * outer, outer))
         })
         .prop_filter("valid", |light| light.validate().is_ok())
+}
+
+#[test]
+fn public_types_are_send_and_sync() {
+    use railod_lights::*;
+    fn shared<T: Send + Sync>() {}
+    shared::<(Light, LightSpec, LightError, LightState, PreparedLight, Selector, Budget, Frustum)>(
+    );
 }

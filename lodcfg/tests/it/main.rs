@@ -23,3 +23,10 @@ fn clean(bytes: impl AsRef<[u8]>) -> railod_lodcfg::LodCfg {
 fn model(distance: f32, path: &str) -> railod_lodcfg::Level {
     railod_lodcfg::Level::new(distance, false, railod_lodcfg::Object::Model(path.into()))
 }
+
+#[test]
+fn public_types_are_send_and_sync() {
+    use railod_lodcfg::*;
+    fn shared<T: Send + Sync>() {}
+    shared::<(Parsed<LodCfg>, Options, Pattern, PatternError, Revision<'_>, Writer, WriteError)>();
+}

@@ -71,3 +71,13 @@ proptest! {
         prop_assert_eq!(Pattern::new(&pattern).unwrap().matches(&path), slow_match(&pattern, &path, true));
     }
 }
+
+#[test]
+fn lamp_beats_every_other_list() {
+    let parts = clean("[Parts]\nKeep = Ext/*\nlamp = Ext/tail*.csv, Ext/strip.csv\n").parts;
+    let list = |path| parts.find([path]).map(|(list, _)| list);
+    assert_eq!(
+        ["ext/Tail1.csv", "Ext/strip.csv", "Ext/door.csv"].map(list),
+        [Override::Lamp, Override::Lamp, Override::Keep].map(Some)
+    );
+}

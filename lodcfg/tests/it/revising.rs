@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use railod_lodcfg::{Level, LodCfg, Object, Revision, Section};
+use railod_lodcfg::{Level, LodCfg, Object, Override, Pattern, Revision, Section};
 
 const NOT_SETTINGS: [&str; 4] = ["; Köln", "Levle = 1, x.csv", "[Parts]", "Keep = a/*"];
 #[rustfmt::skip]
@@ -27,6 +27,22 @@ fn revised(text: &str, cars: &[usize]) -> String {
     let mut text = old.source.text.clone();
     revision.edits().unwrap().into_iter().rev().for_each(|(at, new)| text.replace_range(at, &new));
     format!("\u{feff}{text}")
+}
+
+#[test]
+fn a_lamp_is_added_once_and_those_listed_stay() {
+    let old = LodCfg::read(b"[Parts]\nLamp = tail.csv ; red");
+    let mut revision = Revision::of(&old);
+    let added = ["tail.csv", "head.csv", "head.csv"]
+        .map(|path| revision.add_pattern(Override::Lamp, &Pattern::new(path).unwrap()));
+    assert_eq!(added, [false, true, false]);
+    let mut text = old.source.text.clone();
+    revision.edits().unwrap().into_iter().rev().for_each(|(at, new)| text.replace_range(at, &new));
+    assert!(text.starts_with(&old.source.text));
+    assert_eq!(
+        Vec::from_iter(crate::clean(text).parts.lamp.iter().map(Pattern::text)),
+        ["tail.csv", "head.csv"]
+    );
 }
 
 proptest! {

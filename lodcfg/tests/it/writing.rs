@@ -81,10 +81,10 @@ proptest! {
     #[test]
     fn what_is_written_reads_back_the_same(
         [default, own] in prop::array::uniform2(sections()),
-        [keep, interior, small] in prop::array::uniform3(prop::collection::vec(NAME.prop_map(|name| Pattern::new(&name).unwrap()), 0..3)),
+        [lamp, keep, interior, small] in prop::array::uniform4(prop::collection::vec(NAME.prop_map(|name| Pattern::new(&name).unwrap()), 0..3)),
         comment in "[\\[\\]a=\"\r\n\0é]{0,12}",
     ) {
-        let parts = Parts { keep, interior, small };
+        let parts = Parts { lamp, keep, interior, small };
         let mut writer = Writer::new();
         writer.comment(&comment);
         writer.same(Car(2), Car(1))?;

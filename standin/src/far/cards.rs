@@ -20,18 +20,33 @@ const MOST_FITTINGS: usize = 3;
 pub(super) const FITTING_TRIANGLES: usize = MOST_FITTINGS * 4;
 /// The smallest fitting that gets a card, in square metres seen from the side.
 const LEAST_FITTING: f32 = 0.04;
+/// Gear that hangs less than this under the floor, in metres, is the floor's own edge.
+const SHALLOWEST_GEAR: f32 = 0.05;
+/// How far cards reach into the hull, so that no light shows between.
+const GEAR_OVERLAP: f32 = 0.05;
+/// The same for a fitting, whose cells start clear of the hull.
+const FITTING_OVERLAP: f32 = CLEAR_OF_HULL + 0.04;
+/// The ends of running gear are seldom seen, and get this share of the usual texels to a metre.
+const GEAR_END_DETAIL: f32 = 0.6;
+/// The hull misses the car by up to two cells, so anything nearer to it is not a fitting.
+const CLEAR_OF_HULL: f32 = 0.08;
+/// Cells this close along the car are one fitting: a pantograph's arms and its insulators.
+const SAME_FITTING: f32 = 0.6;
+/// What an end view sees within this of the end is the nose, and does not stand on the roof.
+const NOSE: f32 = 1.0;
+/// A narrower fitting is a post, for which the card along the car is enough.
+const NARROWEST_HEAD: f32 = 0.3;
 
 /// Boxes in the running gear with four cards to each stretch of it.
 pub(super) fn add_gear(layout: &mut Layout, relief: &Relief<'_>, floor: usize) {
     for gear in gear(relief, floor, 0..relief.grid.counts[2], MOST_GEAR)
         .into_iter()
-        .filter(|gear| gear.mean_depth > 0.05)
+        .filter(|gear| gear.mean_depth > SHALLOWEST_GEAR)
     {
-        // They reach into the hull, so that no light shows between.
         let [left, front, right, back, ..] =
-            layout.quads.add_box(gear.min, gear.max + Vec3::Y * 0.05);
+            layout.quads.add_box(gear.min, gear.max + Vec3::Y * GEAR_OVERLAP);
         [left, right].into_iter().for_each(|flank| layout.add_card(flank, Role::Gear, 1.0));
-        [front, back].into_iter().for_each(|end| layout.add_card(end, Role::Gear, 0.6));
+        [front, back].into_iter().for_each(|end| layout.add_card(end, Role::Gear, GEAR_END_DETAIL));
     }
 }
 
@@ -50,7 +65,7 @@ pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief<'_>, floor: usiz
         let heights = hull.heights(relief.grid.middle(2, z));
         let is_outside = |y: &usize| {
             heights.is_none_or(|(low, high)| {
-                !(low - 0.08..high + 0.08).contains(&relief.grid.middle(1, *y))
+                !(low - CLEAR_OF_HULL..high + CLEAR_OF_HULL).contains(&relief.grid.middle(1, *y))
             })
         };
         for cell in (floor..relief.grid.counts[1])
@@ -58,7 +73,7 @@ pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief<'_>, floor: usiz
             .filter_map(|y| Some((y, z, relief.flanks(y, z).or(edge_on.get(&(y, z)).copied())?)))
         {
             match fittings.last_mut() {
-                Some(fitting) if z <= fitting.slices.end + relief.grid.cells(0.6) => {
+                Some(fitting) if z <= fitting.slices.end + relief.grid.cells(SAME_FITTING) => {
                     fitting.slices.end = z + 1;
                     fitting.cells.push(cell);
                 }
@@ -80,7 +95,7 @@ pub(super) fn add_fittings(layout: &mut Layout, relief: &Relief<'_>, floor: usiz
 fn edge_on(relief: &Relief<'_>) -> BTreeMap<(usize, usize), (f32, f32)> {
     let [across, rows, slices] = relief.grid.counts;
     let upper = relief.body[1].start.midpoint(relief.body[1].end)..rows;
-    let end = relief.grid.cells(1.0);
+    let end = relief.grid.cells(NOSE);
     let clear_of_ends = relief.body[2].start + end..relief.body[2].end.saturating_sub(end);
     let mut spans = BTreeMap::new();
     for x in 0..across {
@@ -104,8 +119,10 @@ fn add_fitting(
     RoofGear { slices, cells }: &RoofGear,
 ) -> Option<()> {
     let rows = cells.iter().map(|cell| cell.0);
-    let (low, high) =
-        (relief.grid.edge(1, rows.clone().min()?) - 0.12, relief.grid.edge(1, rows.max()? + 1));
+    let (low, high) = (
+        relief.grid.edge(1, rows.clone().min()?) - FITTING_OVERLAP,
+        relief.grid.edge(1, rows.max()? + 1),
+    );
     let (back, front) = (relief.grid.edge(2, slices.start), relief.grid.edge(2, slices.end));
     let x = quantile(cells.iter().map(|(.., (left, right))| left.midpoint(*right)), 0.5)?;
     let along =
@@ -122,7 +139,7 @@ fn add_fitting(
         2 * cells.iter().filter(|&&(y, z, _)| relief.flanks(y, z).is_none()).count() > cells.len();
     let knee = if head - back > front - head { back } else { front };
     let foot = if is_edge_on { knee } else { head };
-    (right - left > 0.3).then(|| {
+    (right - left > NARROWEST_HEAD).then(|| {
         let across =
             [(right, high, head), (left, high, head), (left, low, foot), (right, low, foot)];
         let across = layout.quads.add(across.map(Vec3::from));

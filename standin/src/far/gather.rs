@@ -17,9 +17,29 @@ const RINGS: [(f32, usize, f32); 5] =
 const HIDING: f32 = 0.4;
 /// A card stands for the surfaces up to this far behind it.
 const CARD_DEPTH: f32 = 0.6;
-
 /// A fitting's card stands for the surfaces up to this far on either side.
 const FITTING_DEPTH: f32 = 1.0;
+/// A texel whose views weigh less than this in all was not seen, and its mean would be rounding.
+const UNSEEN: f32 = 1e-7;
+/// Steps of a normal's height, from level to straight up, at which the light is tabled.
+const LIGHT_STEPS: usize = 32;
+/// The light is averaged over this many headings.
+const HEADINGS: usize = 16;
+/// Paint is what was seen divided by the light, which must then be neither nothing nor boundless.
+const DIMMEST_LIGHT: f32 = 0.01;
+const BRIGHTEST_LIGHT: f32 = 4.0;
+/// Added to a normal's weight, so that a black surface still has one.
+const LEAST_SHADING: f32 = 0.01;
+/// Pixels a side before a view is cropped to the car: twice a survey's cells, for the diagonal.
+const LARGEST_VIEW: usize = 2048;
+/// A card's back is mostly seen through other things, so a view of it counts for this share.
+const CARD_BACK: f32 = 0.3;
+/// Under this cosine, one pixel spans too many texels to say anything of them.
+const GRAZING: f32 = 0.02;
+/// A view that meets another part counts for this share: enough to paint what no view reaches.
+const HIDDEN_TRUST: f32 = 0.02;
+/// The cosine of 6 degrees, which admits one heading of each ring.
+const SQUARE_ON: f32 = 0.995;
 
 /// A point on the far model, and the sums of what was seen there.
 pub(super) struct Texel {
@@ -84,7 +104,7 @@ impl Seen {
     pub(super) fn look(&self) -> Option<Sight> {
         let Sample(mean) = self.sum * self.weight.recip();
         let [color, glow] = [mean.x_axis, mean.y_axis].map(|stored| srgb::decode(stored.into()));
-        (self.weight > 1e-7).then_some(Sight { color, glow, normal: mean.z_axis.into() })
+        (self.weight > UNSEEN).then_some(Sight { color, glow, normal: mean.z_axis.into() })
     }
 
     pub(super) fn is_solid(&self) -> bool {
@@ -93,22 +113,24 @@ impl Seen {
 }
 
 /// The light on a surface, averaged over every way that the train might head.
-pub(super) struct EvenLight([Vec3; 65]);
+pub(super) struct EvenLight([Vec3; 2 * LIGHT_STEPS + 1]);
 
 impl EvenLight {
     pub(super) fn new(light: impl Fn(Vec3) -> Vec3) -> Self {
         Self(core::array::from_fn(|step| {
-            let elevation = libm::asinf(step as f32 / 32.0 - 1.0);
-            let mean = (0..16)
-                .map(|heading| light(Camera::orbit(heading as f32 * TAU / 16.0, elevation)))
+            let elevation = libm::asinf(step as f32 / LIGHT_STEPS as f32 - 1.0);
+            let mean = (0..HEADINGS)
+                .map(|heading| {
+                    light(Camera::orbit(heading as f32 * TAU / HEADINGS as f32, elevation))
+                })
                 .sum::<Vec3>()
-                / 16.0;
-            mean.max(Vec3::splat(0.01)).min(Vec3::splat(4.0))
+                / HEADINGS as f32;
+            mean.max(Vec3::splat(DIMMEST_LIGHT)).min(Vec3::splat(BRIGHTEST_LIGHT))
         }))
     }
 
     pub(super) fn on(&self, normal: Vec3) -> Vec3 {
-        self.0[((normal.y * 32.0 + 32.5) as usize).min(64)]
+        self.0[(((normal.y + 1.0) * LIGHT_STEPS as f32 + 0.5) as usize).min(2 * LIGHT_STEPS)]
     }
 }
 
@@ -122,8 +144,8 @@ pub(super) fn gather(mesh: &Mesh, relief: &Relief<'_>, light: &EvenLight, texels
         .collect();
     for (toward, often) in views {
         let lens = Lens::Orthographic(relief.grid.cell.recip());
-        let camera =
-            Camera::new(relief.space.centre(), -toward, lens, [2048; 2]).cropped(relief.space, 1);
+        let camera = Camera::new(relief.space.centre(), -toward, lens, [LARGEST_VIEW; 2])
+            .cropped(relief.space, 1);
         // A glow that is not additive is often a tint that darkens the windows from afar.
         let options = RenderOptions {
             blend: |material| Some(material.blend()).filter(|blend| *blend != Blend::Additive),
@@ -132,7 +154,8 @@ pub(super) fn gather(mesh: &Mesh, relief: &Relief<'_>, light: &EvenLight, texels
         let frame = render_with(mesh, &camera, options, |fragment: &Fragment<'_>| {
             let (color, glow) =
                 (fragment.lit_by(light.on(fragment.normal)), fragment.lit_by(Vec3::ZERO));
-            let normal = fragment.normal * (brightness(color - glow) + 0.01).clamp(0.0, 4.0);
+            let normal = fragment.normal
+                * (brightness(color - glow) + LEAST_SHADING).clamp(0.0, BRIGHTEST_LIGHT);
             let normal = if normal.is_finite() { normal } else { Vec3::ZERO };
             Sample(Mat3A::from_cols(
                 srgb::encode(color).into(),
@@ -143,9 +166,9 @@ pub(super) fn gather(mesh: &Mesh, relief: &Relief<'_>, light: &EvenLight, texels
         let project = camera.projector();
         for texel in texels.iter_mut() {
             let cosine = texel.normal.dot(toward);
-            // A card's back is mostly seen through other things.
-            let facing = if texel.role.is_card() && cosine < 0.0 { -0.3 * cosine } else { cosine };
-            if facing <= 0.02 {
+            let facing =
+                if texel.role.is_card() && cosine < 0.0 { -CARD_BACK * cosine } else { cosine };
+            if facing <= GRAZING {
                 continue;
             }
             let at = project(texel.position);
@@ -155,7 +178,7 @@ pub(super) fn gather(mesh: &Mesh, relief: &Relief<'_>, light: &EvenLight, texels
             let weight = often * facing * facing;
             let is_hidden = behind < -HIDING;
             let is_beyond = texel.role.is_card() && behind > CARD_DEPTH;
-            let trust = weight * if is_hidden || is_beyond { 0.02 } else { 1.0 };
+            let trust = weight * if is_hidden || is_beyond { HIDDEN_TRUST } else { 1.0 };
             seen.sum = seen.sum + frame.values[pixel] * trust;
             seen.weight += coverage * trust;
             seen.solidity += match texel.role {
@@ -174,5 +197,5 @@ pub(super) fn gather(mesh: &Mesh, relief: &Relief<'_>, light: &EvenLight, texels
 
 /// Whether a level view faces a card, however the card leans.
 fn is_square_on(normal: Vec3, toward: Vec3) -> bool {
-    normal.with_y(0.0).normalize_or_zero().dot(toward).abs() > 0.995
+    normal.with_y(0.0).normalize_or_zero().dot(toward).abs() > SQUARE_ON
 }

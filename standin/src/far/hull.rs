@@ -21,6 +21,10 @@ const MOST_BEVELS: usize = 3;
 const LEAST_BEVEL: f32 = 0.015;
 /// A further ring must remove this much squared error, in m² summed over metres of length.
 const RING_PRICE: f64 = 0.0005;
+/// Bevels are judged on this many sections. Neighbours are alike, so more would only take longer.
+const JUDGED_SECTIONS: usize = 64;
+/// A bump or dent shorter than this along the car, such as a handrail, does not move the hull.
+const SHORTEST_BUMP: f32 = 0.16;
 
 type Reaches = [f32; DIRECTIONS];
 
@@ -77,7 +81,8 @@ fn section(
 
 /// Floor, flanks and roof, and then the pairs of bevels that trim the sections most.
 fn choose_directions(sections: &[Reaches]) -> Vec<usize> {
-    let sample: Vec<&Reaches> = sections.iter().step_by(sections.len().div_ceil(64)).collect();
+    let sample: Vec<&Reaches> =
+        sections.iter().step_by(sections.len().div_ceil(JUDGED_SECTIONS)).collect();
     let mean_area = |chosen: &[usize]| {
         let area = |section: &&Reaches| {
             let corners = polygon(chosen, |side| section[chosen[side]]);
@@ -125,7 +130,7 @@ impl Hull {
             |&side: &usize| sections.iter().map(|section| section[side]).collect::<Vec<_>>();
         let reaches: Vec<Series> = chosen
             .iter()
-            .map(|side| Series::despiked(&along(side), relief.grid.cells(0.16)))
+            .map(|side| Series::despiked(&along(side), relief.grid.cells(SHORTEST_BUMP)))
             .collect();
         let error = |from, to| {
             reaches.iter().map(|reach| reach.chord_error(from, to)).sum::<f64>()

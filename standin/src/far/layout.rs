@@ -8,6 +8,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::hull::Hull;
 use crate::quads::{Quad, Quads, turned};
 
+/// A chart's extent is divided by, so it is never under this many metres.
+const LEAST_EXTENT: f32 = 1e-3;
+/// Nobody looks at the floor, so it gets only this many metres of the sheet.
+const FLOOR_BREADTH: f32 = 0.2;
+/// Any other side gets at least this many, which is two texels.
+const LEAST_BREADTH: f32 = 0.08;
+
 /// What a face stands for. All but the hull are cards, which are drawn from both sides and have holes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -31,7 +38,7 @@ pub(super) struct Chart {
 
 impl Chart {
     pub(super) fn extent(&self) -> Vec2 {
-        self.faces.iter().flat_map(|face| face.1).fold(Vec2::splat(1e-3), Vec2::max)
+        self.faces.iter().flat_map(|face| face.1).fold(Vec2::splat(LEAST_EXTENT), Vec2::max)
     }
 }
 
@@ -70,8 +77,7 @@ impl Layout {
                 .sum();
             let (mean, most) =
                 (area / across[rings.len() - 1], rings.iter().map(edge).fold(0.0, f32::max));
-            // Nobody looks at the floor.
-            if side == 0 { 0.2 } else { mean.max(most / 2.0).max(0.08) }
+            if side == 0 { FLOOR_BREADTH } else { mean.max(most / 2.0).max(LEAST_BREADTH) }
         };
         let down = offsets((0..sides).map(breadth));
         let face = |ring: usize, side: usize| {

@@ -15,10 +15,18 @@ use crate::quads::{halves, triangles};
 
 /// The sheet that every chart shares. Lit windows take a second one, below it.
 const SHEET: [usize; 2] = [1024, 256];
+/// Texels round each chart, so that the first mip maps do not mix neighbours.
 const BORDER: usize = 3;
+/// The views are drawn at 4 cm, so finer texels would add nothing.
 const MOST_TEXELS_A_METRE: f32 = 32.0;
 /// How far lit windows stand out from the hull.
 const PANE_OFFSET: f32 = 0.015;
+/// A texel is lit if this share of its brightness is emission. Authors give paint a little too.
+const LIT_SHARE: f32 = 0.2;
+/// A fainter glow, in linear light, is lost in the light of a night sky.
+const FAINTEST_PANE: f32 = 0.012;
+/// A face with fewer lit texels has less than a small window, and is not worth two triangles.
+const FEWEST_LIT_TEXELS: usize = 30;
 
 struct Face {
     corners: [Vertex; 4],
@@ -33,7 +41,7 @@ pub(super) struct Painter {
 
 /// Whether a texel owes enough to emission that it should shine in the dark.
 fn is_lit(look: &Sight) -> bool {
-    brightness(look.glow) > (0.2 * brightness(look.color)).max(0.012)
+    brightness(look.glow) > (LIT_SHARE * brightness(look.color)).max(FAINTEST_PANE)
 }
 
 impl Painter {
@@ -149,7 +157,8 @@ impl Painter {
             !texel.role.is_card() && texel.seen.look().is_some_and(|look| is_lit(&look))
         });
         lit.for_each(|texel| counts[texel.face.0] += 1);
-        let mut faces: Vec<usize> = (0..counts.len()).filter(|&face| counts[face] >= 30).collect();
+        let mut faces: Vec<usize> =
+            (0..counts.len()).filter(|&face| counts[face] >= FEWEST_LIT_TEXELS).collect();
         faces.sort_by_key(|&face| core::cmp::Reverse(counts[face]));
         faces.truncate(most);
         faces

@@ -7,18 +7,29 @@ use crate::quads::Quads;
 
 /// A shadow lies no higher over the rails than this.
 const HIGHEST: f32 = 0.25;
+/// The cosine from the vertical within which a sheet lies on the ground.
+const LEVEL: f32 = 0.99;
+/// Pixels across and along the car. Only sums are taken of them, so few will do.
+const SIZE: [usize; 2] = [32, 192];
+/// How far a shadow may reach beyond its car's box, in metres.
+const MARGIN: f32 = 1.0;
+/// A smaller one, in square metres, is hidden by the car from afar.
+const SMALLEST: f32 = 2.0;
+/// One with less alpha would not show.
+const FAINTEST: f32 = 0.05;
+/// The sheet stays glass, so that it blends with the track and writes no depth.
+const DARKEST: f32 = 0.95;
 
 /// A shadow is level glass near the rails.
 pub(super) fn is_shadow(triangle: &Triangle) -> bool {
     triangle.blend == Blend::Glass
         && triangle.bounds().max.y < HIGHEST
-        && triangle.normal().y.abs() > 0.99
+        && triangle.normal().y.abs() > LEVEL
 }
 
 /// Adds one even rectangle with the same middle, spread and darkness as `shadow`.
 pub(super) fn add(model: &mut Mesh, shadow: &Mesh, car: Bounds) -> Option<()> {
-    const SIZE: [usize; 2] = [32, 192];
-    let (min, max) = (car.min - 1.0, car.max + 1.0);
+    let (min, max) = (car.min - MARGIN, car.max + MARGIN);
     let scale = (Vec2::from_array(SIZE.map(|side| side as f32)) / (max - min).xz()).min_element();
     let middle = min.midpoint(max).with_y(0.0);
     let frame = render(
@@ -43,14 +54,16 @@ pub(super) fn add(model: &mut Mesh, shadow: &Mesh, car: Bounds) -> Option<()> {
     let half = (3.0 * (squares / mass - centre * centre)).max(Vec3::ZERO).sqrt();
     let area = 4.0 * half.x * half.z;
     let alpha = mass / (scale * scale) / area;
-    (area > 2.0 && alpha > 0.05 && (min.y - 1.0..max.y).contains(&centre.y)).then(|| {
-        let mut quads = Quads::default();
-        let sheet = quads.add_level(
-            (middle + centre - half).max(min),
-            (middle + centre + half).min(max),
-            centre.y,
-        );
-        let color = (color / mass).max(Vec3::ZERO).min(Vec3::ONE);
-        model.add(Material::plain(color.extend(alpha.min(0.95))), quads.flat(sheet));
-    })
+    (area > SMALLEST && alpha > FAINTEST && (min.y - MARGIN..max.y).contains(&centre.y)).then(
+        || {
+            let mut quads = Quads::default();
+            let sheet = quads.add_level(
+                (middle + centre - half).max(min),
+                (middle + centre + half).min(max),
+                centre.y,
+            );
+            let color = (color / mass).max(Vec3::ZERO).min(Vec3::ONE);
+            model.add(Material::plain(color.extend(alpha.min(DARKEST))), quads.flat(sheet));
+        },
+    )
 }

@@ -1,5 +1,6 @@
 use glam::{Vec3, vec3};
-use railod_standin::{BOX_TRIANGLES, Lamp, Scene, box_stand_in};
+use railod_standin::mesh::{Camera, Lens, RenderOptions, TimeOfDay, render_with};
+use railod_standin::{BOX_TRIANGLES, LampPoint, Material, Scene, box_stand_in};
 
 use crate::cars::*;
 
@@ -51,12 +52,40 @@ fn a_sloping_nose_slopes() {
 fn a_recessed_lamp_is_left_in_sight() {
     for (position, facing) in [(vec3(0.8, 1.5, 9.7), Vec3::Z), (vec3(-1.4, 3.4, 0.0), Vec3::NEG_X)]
     {
-        let behind = |lamps: &[Lamp]| {
+        let behind = |lamps: &[LampPoint]| {
             probe(&box_stand_in(&car(&coach(), lamps)), position, -facing, 1.0).map(|hit| hit.1)
         };
         assert!(behind(&[]).is_some_and(|depth| depth < 0.0));
         assert!(
-            behind(&[Lamp { position, facing }]).is_some_and(|depth| depth > 0.0 && depth < 0.05)
+            behind(&[LampPoint { position, facing }])
+                .is_some_and(|depth| depth > 0.0 && depth < 0.05)
         );
     }
+}
+
+#[test]
+fn it_is_indexed_and_has_one_material() {
+    let Scene { vertices, colors, triangles, surfaces } = box_stand_in(&car(&coach(), &[]));
+    assert_eq!((surfaces.len(), colors.len()), (1, vertices.len()));
+    assert!(triangles.len() > 12 && vertices.len() <= 2 * triangles.len());
+}
+
+#[test]
+fn at_night_the_side_windows_glow_and_the_windscreen_does_not_outshine_them() {
+    let mut scene = Scene::default();
+    scene.add_box(paint(CREAM), MIN, MAX.with_y(2.2));
+    scene.add_box(paint(CREAM), MIN.with_y(3.2), MAX);
+    scene.add_box(Material::plain([0.1, 0.1, 0.1, 0.3]), MIN.with_y(2.2), MAX.with_y(3.2));
+    let saloon = Material { emissive: Vec3::ONE, ..paint(CREAM) };
+    scene.add_box(saloon, vec3(-0.9, 2.2, -8.5), vec3(0.9, 3.2, 8.5));
+
+    let stand_in = box_stand_in(&car(&scene, &[]));
+    let glow = |y, along| {
+        let camera = Camera::new(Vec3::Y * y, along, Lens::Orthographic(100.0), [1, 1]);
+        let night = RenderOptions { time: TimeOfDay::Night, ..RenderOptions::default() };
+        render_with(&stand_in, &camera, night, |at| at.lit_by(Vec3::ZERO)).values[0].max_element()
+    };
+    let (side, end) = (glow(2.7, Vec3::X), glow(2.7, Vec3::Z));
+    assert!(side > 0.15 && end < side / 4.0, "{side} and {end}");
+    assert_eq!(glow(1.5, Vec3::X), 0.0);
 }

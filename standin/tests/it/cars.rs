@@ -1,7 +1,7 @@
 //! Cars to test with, and ways to look at them.
 
 use glam::{Vec3, vec3};
-use railod_standin::{Camera, Car, Lamp, Lens, Material, Scene, render};
+use railod_standin::{Camera, Car, LampPoint, Lens, Material, Scene, render};
 
 pub(crate) const MIN: Vec3 = vec3(-1.5, 1.0, -10.0);
 pub(crate) const MAX: Vec3 = vec3(1.5, 3.8, 10.0);
@@ -10,16 +10,16 @@ pub(crate) const RED: Vec3 = vec3(0.6, 0.02, 0.02);
 pub(crate) const SLATE: Vec3 = vec3(0.08, 0.09, 0.1);
 pub(crate) const SEATS: Vec3 = vec3(0.1, 0.7, 0.2);
 
-pub(crate) fn paint(color: Vec3) -> Material<'static> {
+pub(crate) fn paint(color: Vec3) -> Material {
     Material::plain(color.extend(1.0))
 }
 
-pub(crate) fn car<'a>(scene: &'a Scene<'a>, lamps: &'a [Lamp]) -> Car<'a> {
+pub(crate) fn car<'a>(scene: &'a Scene, lamps: &'a [LampPoint]) -> Car<'a> {
     Car { scene, min: MIN, max: MAX, lamps }
 }
 
 /// A cream car with a red stripe, a slate roof and two bogies. Its windows are open, with lit seats between them.
-pub(crate) fn coach() -> Scene<'static> {
+pub(crate) fn coach() -> Scene {
     let mut scene = Scene::default();
     for (color, from, to) in [(CREAM, 1.0, 1.8), (RED, 1.8, 2.2), (SLATE, 3.2, 3.8)] {
         scene.add_box(paint(color), MIN.with_y(from), MAX.with_y(to));
@@ -39,11 +39,12 @@ pub(crate) fn coach() -> Scene<'static> {
 }
 
 /// A plain red car whose roof stops 3 m short of its nose.
-pub(crate) fn wedge() -> Scene<'static> {
+pub(crate) fn wedge() -> Scene {
     let mut scene = Scene::default();
     scene.add_box(paint(RED), MIN, MAX);
-    let corners = scene.triangles.iter_mut().flat_map(|triangle| &mut triangle.corners);
-    corners
+    scene
+        .vertices
+        .iter_mut()
         .filter(|corner| corner.position.y > 3.0 && corner.position.z > 0.0)
         .for_each(|corner| corner.position.z = 7.0);
     scene

@@ -2,11 +2,11 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use glam::{Vec3, vec3, vec4};
-use railod_standin::{FAR_TRIANGLES, Lamp, Material, Scene, far_model};
+use railod_standin::{FAR_TRIANGLES, LampPoint, Material, Scene, far_model};
 
 use crate::cars::*;
 
-const HEADLIGHT: Lamp = Lamp { position: vec3(0.8, 1.5, 9.8), facing: Vec3::Z };
+const HEADLIGHT: LampPoint = LampPoint { position: vec3(0.8, 1.5, 9.8), facing: Vec3::Z };
 
 /// The coach, with a pantograph's post.
 static FAR: LazyLock<Scene> = LazyLock::new(|| {
@@ -19,17 +19,18 @@ static FAR: LazyLock<Scene> = LazyLock::new(|| {
 #[test]
 fn it_keeps_to_its_budget() {
     assert!(FAR.triangles.len() <= FAR_TRIANGLES);
-    let texture = FAR.materials[0].texture.as_ref().unwrap();
-    assert!(texture.size()[0] <= 1024 && texture.size()[1] <= 512);
-    assert!(FAR.materials.iter().all(|material| material.texture.as_ref() == Some(texture)));
+    let texture = FAR.surfaces[0].material.day.as_ref().unwrap();
+    assert!(texture.width <= 1024 && texture.height <= 512);
+    assert!(FAR.surfaces.iter().all(|surface| surface.material.day.as_ref() == Some(texture)));
+    assert!(FAR.vertices.len() < 3 * FAR.triangles.len(), "no corner is shared");
 }
 
 #[test]
 fn the_hull_is_closed() {
     let mut edges: HashMap<_, i32> = HashMap::new();
-    for triangle in FAR.triangles.iter().filter(|triangle| triangle.material == 0) {
-        let [a, b, c] = triangle
-            .corners
+    for face in FAR.faces_of(&FAR.surfaces[0]) {
+        let [a, b, c] = face
+            .corners()
             .map(|corner| (corner.position * 1e3).round().to_array().map(|at| at as i32));
         for (from, to) in [(a, b), (b, c), (c, a)] {
             *edges.entry((from.min(to), from.max(to))).or_default() += from.cmp(&to) as i32;
@@ -85,7 +86,7 @@ fn a_sloping_nose_is_followed_and_an_unlit_car_stays_dark() {
         let depth = |scene: &Scene| probe(scene, Vec3::Y * y, Vec3::NEG_Z, 1.0).unwrap().1;
         assert!((depth(&far) - depth(&wedge())).abs() < 0.1, "at {y}");
     }
-    assert!(far.materials.iter().all(|material| material.emissive == Vec3::ZERO));
+    assert!(far.surfaces.iter().all(|surface| !surface.material.is_lit()));
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn a_shadow_on_the_ground_becomes_one_clear_sheet() {
         vec3(1.8, 0.01, 9.0),
     );
     let far = far_model(&car(&scene, &[]), |_| Vec3::ONE);
-    let sheet = Scene { triangles: far.triangles[far.triangles.len() - 2..].into(), ..far.clone() };
-    assert!((sheet.materials[sheet.triangles[0].material].color.w - 0.4).abs() < 0.02);
-    assert!(sheet.bounds().is_some_and(|(_, max)| max.abs_diff_eq(vec3(1.8, 0.01, 9.0), 0.1)));
+    let sheet = far.only(|triangle| triangle + 2 >= far.triangles.len());
+    assert!((sheet.surfaces[0].material.color.w - 0.4).abs() < 0.02);
+    assert!(sheet.bounds().is_some_and(|at| at.max.abs_diff_eq(vec3(1.8, 0.01, 9.0), 0.1)));
 }

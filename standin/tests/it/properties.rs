@@ -3,10 +3,12 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use railod_standin::mesh::{Bounds, Surface, Texture, Vertex};
 use railod_standin::{
-    BOX_TRIANGLES, Blend, Car, FAR_TRIANGLES, Lamp, Material, Scene, Texture, Triangle, Vertex,
-    box_stand_in, far_model, pack,
+    BOX_TRIANGLES, Car, FAR_TRIANGLES, LampPoint, Material, Scene, box_stand_in, far_model,
 };
+
+use crate::cars::{CREAM, paint, probe};
 
 fn number() -> impl Strategy<Value = f32> {
     let absurd =
@@ -18,36 +20,65 @@ fn point() -> impl Strategy<Value = Vec3> {
     proptest::array::uniform3(number()).prop_map(Vec3::from)
 }
 
-fn scene() -> impl Strategy<Value = Scene<'static>> {
+fn scene() -> impl Strategy<Value = Scene> {
     let vertex = (point(), point(), point()).prop_map(|(position, normal, uv)| Vertex {
         position,
         normal,
         uv: uv.truncate(),
     });
-    let triangle = (proptest::array::uniform3(vertex), 0_usize..4)
-        .prop_map(|(corners, material)| Triangle { corners, material });
-    let blend =
-        proptest::sample::select(vec![Blend::Opaque, Blend::CutOut, Blend::Glass, Blend::Additive]);
-    let material = (point(), number(), point(), blend, any::<([bool; 2], bool, [[u8; 4]; 6])>())
-        .prop_map(|(color, alpha, emissive, blend, (repeat, two_sided, pixels))| {
-            let texture =
-                Texture::new(3, pixels.to_vec()).map(|texture| Arc::new(texture.with_mips()));
+    let material = (point(), number(), point(), any::<([bool; 2], [bool; 3], [[u8; 4]; 6])>())
+        .prop_map(|(color, alpha, emissive, (repeat, [two_sided, additive, is_solid], pixels))| {
             Material {
                 emissive,
-                texture,
+                day: Some(Arc::new(Texture::new(3, 2, pixels.to_vec()))),
                 repeat,
-                blend,
+                additive,
                 two_sided,
-                ..Material::plain(color.extend(alpha))
+                ..Material::plain(color.extend(if is_solid { 1.0 } else { alpha }))
             }
         });
-    (proptest::collection::vec(triangle, 0..24), proptest::collection::vec(material, 3))
-        .prop_map(|(triangles, materials)| Scene { triangles, materials })
+    // Some indices, and some surfaces, point past the data.
+    let triangles = proptest::collection::vec(proptest::array::uniform3(0_u32..32), 12..26);
+    (proptest::collection::vec(vertex, 30), triangles, proptest::collection::vec(material, 3))
+        .prop_map(|(vertices, triangles, materials)| {
+            let surface = |(material, index): (_, usize)| Surface {
+                material,
+                triangles: index * 8..index * 8 + 8,
+                faces: 8,
+            };
+            Scene {
+                vertices,
+                triangles,
+                surfaces: materials.into_iter().zip(0..).map(surface).collect(),
+                ..Scene::default()
+            }
+        })
 }
 
-fn lamps() -> impl Strategy<Value = Vec<Lamp>> {
+/// The box of a body that is large enough to need a stand-in.
+fn body() -> impl Strategy<Value = Bounds> {
+    (0.5_f32..1.6, 0.0_f32..1.2, 1.0_f32..3.0, 1.0_f32..4.0).prop_map(|(x, floor, height, z)| {
+        Bounds { min: Vec3::new(-x, floor, -z), max: Vec3::new(x, floor + height, z) }
+    })
+}
+
+fn with_body(clutter: &Scene, body: Bounds) -> Scene {
+    let mut scene = Scene::default();
+    scene.add_box(paint(CREAM), body.min, body.max);
+    scene.append(clutter, glam::Affine3A::IDENTITY, Vec2::ZERO);
+    scene
+}
+
+#[track_caller]
+fn assert_hides_the_middle(model: &Scene, body: Bounds) {
+    for along in [Vec3::X, Vec3::NEG_X, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z] {
+        assert!(probe(model, body.centre(), along, 1.0).is_some(), "open along {along}");
+    }
+}
+
+fn lamps() -> impl Strategy<Value = Vec<LampPoint>> {
     proptest::collection::vec(
-        (point(), point()).prop_map(|(position, facing)| Lamp { position, facing }),
+        (point(), point()).prop_map(|(position, facing)| LampPoint { position, facing }),
         0..4,
     )
 }
@@ -56,11 +87,19 @@ fn assert_sound(model: &Scene, most: usize, min: Vec3, max: Vec3) {
     assert!(model.triangles.len() <= most);
     assert!(
         model
-            .materials
+            .surfaces
             .iter()
+            .map(|surface| &surface.material)
             .all(|material| material.color.is_finite() && material.emissive.is_finite())
     );
-    for corner in model.triangles.iter().flat_map(|triangle| triangle.corners) {
+    assert!(
+        model
+            .colors
+            .iter()
+            .all(|own| own.color.is_finite() && own.emissive.is_finite() && own.by_day.is_finite())
+    );
+    assert_eq!(model.faces().count(), model.triangles.len());
+    for corner in &model.vertices {
         assert!(
             corner.position.cmpge(min - 0.01).all() && corner.position.cmple(max + 0.01).all(),
             "{corner:?}"
@@ -83,33 +122,31 @@ fn seeded(cases: u32) -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(seeded(128))]
+    #![proptest_config(seeded(96))]
 
     #[test]
-    fn the_box_stays_within_its_car(scene in scene(), a in point(), b in point(), lamps in lamps()) {
-        let (min, max) = (a.min(b), a.max(b));
-        let stand_in = box_stand_in(&Car { scene: &scene, min, max, lamps: &lamps });
-        assert_sound(&stand_in, BOX_TRIANGLES, min - Vec3::Y * 1.5, max);
-    }
-
-    #[test]
-    fn packed_cells_fit_and_never_overlap(extents in proptest::collection::vec(point().prop_map(Vec3::truncate), 0..40)) {
-        let mut taken = [[false; 64]; 48];
-        for cell in pack(&extents, [64, 48], 1, 20.0).expect("forty of the smallest cells fit") {
-            for row in &mut taken[cell.corner[1]..][..cell.size[1]] {
-                prop_assert!(row[cell.corner[0]..][..cell.size[0]].iter_mut().all(|texel| !std::mem::replace(texel, true)));
-            }
-        }
+    fn the_box_fills_its_car_and_stays_within_it(clutter in scene(), body in body(), [a, b] in [point(), point()], lamps in lamps()) {
+        let make = |scene: &Scene, Bounds { min, max }| {
+            let stand_in = box_stand_in(&Car { scene, min, max, lamps: &lamps });
+            assert_sound(&stand_in, BOX_TRIANGLES, min - Vec3::Y * 1.5, max);
+            stand_in
+        };
+        make(&clutter, Bounds { min: a.min(b), max: a.max(b) });
+        assert_hides_the_middle(&make(&with_body(&clutter, body), body), body);
     }
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(12))]
 
     #[test]
-    fn the_far_model_stays_near_its_car(scene in scene(), a in point(), b in point(), lamps in lamps()) {
-        let (min, max) = (a.min(b), a.max(b));
-        let far = far_model(&Car { scene: &scene, min, max, lamps: &lamps }, |normal| normal);
-        assert_sound(&far, FAR_TRIANGLES, min - 3.0, max + 3.0);
+    fn the_far_model_fills_its_car_and_stays_near_it(clutter in scene(), body in body(), [a, b] in [point(), point()], lamps in lamps()) {
+        let make = |scene: &Scene, Bounds { min, max }| {
+            let far = far_model(&Car { scene, min, max, lamps: &lamps }, |normal| normal);
+            assert_sound(&far, FAR_TRIANGLES, min - 3.0, max + 3.0);
+            far
+        };
+        make(&clutter, Bounds { min: a.min(b), max: a.max(b) });
+        assert_hides_the_middle(&make(&with_body(&clutter, body), body), body);
     }
 }

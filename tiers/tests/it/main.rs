@@ -3,6 +3,7 @@
 mod car;
 mod fleet;
 mod ladder;
+mod layers;
 mod paths;
 mod scenery;
 
@@ -14,4 +15,12 @@ fn seeded(cases: u32) -> Config {
 
 fn model(distance: f32) -> railod_tiers::CustomLevel {
     railod_tiers::CustomLevel { distance, fixed: false, content: railod_tiers::Content::Model }
+}
+
+#[test]
+fn public_types_are_send_and_sync() {
+    use railod_tiers::*;
+    fn shared<T: Send + Sync>() {}
+    shared::<(CarLod, Fleet<Vec<FleetBlock>>, Frame, Ladder, Portions, Settings)>();
+    shared::<(SceneryLod, SceneryView, DrawDistance, UnknownPreset)>();
 }
