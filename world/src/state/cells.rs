@@ -113,6 +113,10 @@ impl Cell {
 
     pub(super) fn enclose(&mut self, spot: &Spot, radius: f32) {
         let (centre, reach) = (spot.centre(), f64::from(radius));
+        // One object at no finite place must not take the others with it.
+        if !(centre + reach).is_finite() {
+            return;
+        }
         self.corners = [self.corners[0].min(centre - reach), self.corners[1].max(centre + reach)];
         self.largest = self.largest.max(if spot.is_exempt { f32::INFINITY } else { radius });
     }
@@ -156,6 +160,55 @@ pub(super) fn visit_near(
                 .range_mut((grade, x, *rows.start())..=(grade, x, *rows.end()))
                 .for_each(|(_, cell)| visit(cell));
             column = x.checked_add(1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn insert(cells: &mut BTreeMap<CellKey, Cell>, at: DVec3, radius: f32) {
+        let spot = Spot::new(Placement::new(at, 0.0), Vec3::ZERO, false);
+        cells.entry(key_for(&spot, radius)).or_insert_with(|| Cell::new(0)).enclose(&spot, radius);
+    }
+
+    fn visits(cells: &mut BTreeMap<CellKey, Cell>, point: DVec3, range: f32) -> usize {
+        let mut count = 0;
+        visit_near(cells, point, range, |_| count += 1);
+        count
+    }
+
+    #[test]
+    fn a_frame_visits_the_same_few_cells_however_large_the_map() {
+        let in_map = |half: i32| {
+            let mut cells = BTreeMap::new();
+            for (x, z) in (-half..half).flat_map(|x| (-half..half).map(move |z| (x, z))) {
+                insert(&mut cells, DVec3::new(x.into(), 0.0, z.into()) * FINEST, 5.0);
+            }
+            insert(&mut cells, DVec3::ZERO, 3000.0);
+            visits(&mut cells, DVec3::ZERO, 500.0)
+        };
+        assert_eq!((in_map(8), in_map(100)), (101, 101));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn whatever_reaches_into_range_is_visited(
+            at in prop::array::uniform3(-1e5..1e5_f64),
+            scale in -1.0..4.5_f32,
+            range in 0.0..3000.0_f32,
+            bearing in 0.0..6.3_f64,
+        ) {
+            let (mut cells, at, radius) = (BTreeMap::new(), DVec3::from(at), 10_f32.powf(scale));
+            insert(&mut cells, at, radius);
+            let away = DVec3::new(bearing.sin(), 0.0, bearing.cos()) * f64::from(range + radius);
+            prop_assert_eq!(visits(&mut cells, at + away * 0.999, range), 1);
         }
     }
 }

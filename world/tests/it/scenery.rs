@@ -100,3 +100,30 @@ fn what_is_out_of_view_is_not_drawn() {
     );
     assert_eq!(world.frame(&away, 0.0).batches, []);
 }
+
+#[test]
+fn scenery_far_along_the_line_changes_nothing_here() {
+    let mut depot = depot(files(), Preset::Balanced);
+    let house = depot.prop(Path::new("train/body.csv")).unwrap();
+    let seen = |kilometres: i32| {
+        let mut world = void(&depot);
+        world.environment.draw_distance = Some(1000.0);
+        for number in -kilometres * 50..kilometres * 50 {
+            let at = Placement::new([9.0, 0.0, 20.0 * f64::from(number)], 0.0);
+            world.add_object(&house, at, Role::default());
+        }
+        world.frame(&head_on(30.0), 0.0).instances.clone()
+    };
+    assert!((48..=52).contains(&seen(2).len()));
+    assert_eq!(seen(200), seen(2));
+}
+
+#[test]
+fn an_object_that_is_nowhere_does_not_hide_its_neighbours() {
+    let mut depot = depot(files(), Preset::Balanced);
+    let (mut world, house) = (void(&depot), depot.prop(Path::new("train/body.csv")).unwrap());
+    for height in [0.0, f64::INFINITY, f64::NAN] {
+        world.add_object(&house, Placement::new([5.0, height, 5.0], 0.0), Role::default());
+        assert_eq!(world.frame(&head_on(60.0), FRAME).objects, 1, "{height}");
+    }
+}
