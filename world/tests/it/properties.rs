@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use railod_lights::{Light, Shape};
 use railod_tiers::Preset;
-use railod_world::{DrawList, Placement, Role, World};
+use railod_world::{Camera, DrawList, Lens, Options, Placement, Role, ViewOptions, World};
 
 use crate::fixtures::*;
 
@@ -41,6 +41,8 @@ fn assert_sound(list: &DrawList) {
             assert!(last_joint.is_none_or(|joint| ((instance.first_pose + joint) as usize) < list.poses.len()));
         }
     }
+    let paned = list.batches.iter().flat_map(|it| it.far_instances().end..it.instances.end);
+    assert!(list.panes.iter().all(|pane| paned.clone().any(|instance| instance == pane.instance)));
     assert_eq!(next as usize, list.instances.len());
     assert!(
         list.sprites.iter().all(|sprite| sprite.color.is_finite() && sprite.centre.is_finite())
@@ -49,6 +51,22 @@ fn assert_sound(list: &DrawList) {
 
 fn time_step() -> impl Strategy<Value = f32> {
     prop_oneof![8 => 0.0..0.3_f32, 1 => Just(600.0), 1 => Just(f32::NAN), 1 => Just(-1.0)]
+}
+
+/// Mostly sensible ones.
+fn camera() -> impl Strategy<Value = Camera> {
+    (0.0..1200.0, 0..16).prop_map(|(distance, kind)| {
+        let plain = head_on(distance);
+        match kind {
+            0 => Camera { position: DVec3::NAN, ..plain },
+            1 => Camera { position: DVec3::INFINITY, ..plain },
+            2 => Camera { size: glam::UVec2::ZERO, ..plain },
+            3 => Camera { lens: Lens::Perspective(0.0), ..plain },
+            4 => Camera { lens: Lens::Perspective(f32::NAN), ..plain },
+            5 => Camera { lens: Lens::Orthographic(20.0), ..plain },
+            _ => plain,
+        }
+    })
 }
 
 proptest! {
@@ -70,6 +88,42 @@ proptest! {
                 _ => {}
             }
             assert_sound(world.frame(&head_on(distance), dt));
+        }
+    }
+
+    #[test]
+    fn lists_stay_sound_whatever_comes_between_an_update_and_a_draw(
+        steps in prop::collection::vec((0..14, 0..60_usize, camera(), time_step()), 1..150),
+    ) {
+        let glass = cube("1,1,1", "0,0,0", "SetColor,0,90,0,100");
+        let mut depot = depot(files().with("glass.csv", glass), Preset::Off);
+        let props = ["glass.csv", "train/car.animated"].map(|name| depot.prop(name.as_ref()).unwrap());
+        let (loaded, mut world) = (stock(&mut depot), yard(2));
+        let (mut views, mut objects) = (vec![world.main_view()], Vec::new());
+        let mut trains: Vec<_> = world.trains().collect();
+        for (action, pick, camera, dt) in steps {
+            // Ids are never forgotten, so many of these calls are refused.
+            let (view, train) = (views[pick % views.len()], trains[pick % trains.len()]);
+            let there = Placement::new(camera.position - DVec3::Z * 20.0, pick as f32);
+            match action {
+                0 => views.extend(world.add_view(ViewOptions::default())),
+                1 => views.extend(world.add_view(ViewOptions::mirror_in(view))),
+                2 => _ = world.remove_view(view),
+                3 => _ = world.cut(view),
+                4 => trains.push(world.add_train(&loaded.cars[..pick % 3], there)),
+                5 => _ = world.remove_train(train),
+                6 => objects.push(world.add_object(&props[pick % 2], there, Role::default())),
+                7 => _ = objects.get(pick % 4).map(|&object| world.remove_object(object)),
+                8 => world.set_options(&Options::new(Preset::ALL[pick % Preset::ALL.len()])),
+                9 => world.environment.draw_distance = [None, Some(600.0)][pick % 2],
+                10 | 11 => _ = world.look(view, &camera),
+                _ => world.update(dt),
+            }
+            for &view in &views {
+                world.draw(view).into_iter().for_each(assert_sound);
+                let hit = world.pick_in(view, [640.0, 360.0]).ok().flatten();
+                prop_assert!(hit.is_none_or(|hit| world.cars(hit.train).is_ok()));
+            }
         }
     }
 
