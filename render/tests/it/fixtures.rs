@@ -1,15 +1,15 @@
 //! A small train made of boxes, test panels, and ways to look at them.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::{DVec3, UVec2, Vec3};
 use image::{ImageFormat, RgbaImage};
-use railod_models::{Loader, MemoryFiles};
-use railod_render::mesh::srgb;
+use railod_models::{Loader, MemoryFiles, Model};
+use railod_render::mesh::{Mesh, srgb};
 use railod_render::{
-    Camera, Depot, DrawList, Gpu, Options, Picture, Placement, Renderer, Role, Sky, TrainId,
-    TrainOptions, World,
+    Camera, Depot, DrawList, Gpu, ObjectId, Options, Picture, Placement, Renderer, Role, Sky,
+    TrainId, TrainOptions, World,
 };
 use railod_tiers::Preset;
 
@@ -137,4 +137,10 @@ pub(crate) fn assert_color(pixel: [u8; 3], linear: impl Into<Vec3>) {
         pixel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 3),
         "{pixel:?}, not {expected:?}"
     );
+}
+
+/// Adds a mesh as scenery, with a shape of its own.
+pub(crate) fn add_mesh(world: &mut World, mesh: Mesh, at: Placement) -> ObjectId {
+    let model = Arc::new(Model::from_mesh("mesh", mesh));
+    world.add_object(&depot(MemoryFiles::new(), Preset::Off).prop_of(&model), at, Role::default())
 }

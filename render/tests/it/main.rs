@@ -1,5 +1,8 @@
 //! Tests of the pictures that wgpu makes of a draw list.
 
+mod blending;
 mod fixtures;
+mod host;
 mod lights;
 mod pictures;
+mod uploads;
