@@ -11,11 +11,16 @@ use crate::{Inputs, Part};
 /// The most evaluations for one absence. It is half a minute of frames, should none be leapt.
 const MOST_EVALUATIONS: u32 = 2048;
 /// Formulas that read the clock cannot be foreseen, so this many of their last steps are all run.
-const LAST_STEPS: u64 = 256;
+const LAST_STEPS: u64 = 1024;
+/// Nor are they leapt by more seconds than this while evaluations last, lest a short cue be missed.
+const LONGEST_BLIND_LEAP: f64 = 0.5;
 /// Each leap that lands well is followed by one this many times as long.
 const LEAP_GROWTH: u64 = 4;
 /// Two steps are alike within this share of the step, and this share of the value, which is rounding.
 const ALIKE: (f64, f64) = (1e-7, 1e-13);
+/// A slow easing has no two steps alike. After this many evaluations, steps within this share will
+/// do, which puts it under a hundredth of its way wrong.
+const ROUGHLY_ALIKE: (u32, f64) = (512, 0.03);
 
 /// The results that the formulas will read again. The others are 0.
 type Memory = [f64; SLOTS];
@@ -37,6 +42,8 @@ struct Trend {
     rate: Memory,
     /// How many steps to try to leap.
     leap: u64,
+    /// The share of a step by which another may differ, and still be alike.
+    slack: f64,
     /// By how much the one moving value last fell short of its rate, as when an angle wraps round.
     wrap: Option<f64>,
 }
@@ -70,21 +77,32 @@ impl Replay<'_> {
             } else {
                 1
             });
-            if is_alike(&rate, &trend.rate, &now.0) {
-                trend.leap =
-                    self.leap(motion, &rate, trend.leap.clamp(2, spare.max(2)), spare, stride);
+            trend.slack = if count > ROUGHLY_ALIKE.0 { ROUGHLY_ALIKE.1 } else { ALIKE.0 };
+            if trend.holds_for(&rate, &now.0) {
+                let longest = self.longest_leap(motion, spare, stride, MOST_EVALUATIONS - count);
+                (trend.rate, trend.leap) = (rate, trend.leap.min(longest).max(2));
+                if trend.leap <= spare {
+                    self.leap(motion, &mut trend, stride);
+                }
             } else if trend.leap > 0 {
                 if let Some(steps) = wrap_round(motion, &mut trend, &rate, spare) {
                     (self.frames, snapshot) = (self.frames - steps * stride, None);
                 }
                 // The rate that held until now is likely to come back.
                 trend.leap = 0;
-                continue;
+            } else {
+                trend.rate = rate;
             }
-            trend.rate = rate;
         }
         self.frames = self.frames.min(LAST_STEPS.saturating_mul(stride));
         while self.step(motion) {}
+    }
+
+    /// In steps. Half of the evaluations that are `left` are kept for finding where the rate changes.
+    fn longest_leap(&self, motion: &Motion, spare: u64, stride: u64, left: u32) -> u64 {
+        let brief = (LONGEST_BLIND_LEAP / (stride as f64 * self.dt)) as u64;
+        let needed = spare / u64::from(left / 2).max(1);
+        if motion.is_driven { brief.max(needed).min(spare) } else { spare }
     }
 
     /// How many frames pass before formulas run that have waited this long.
@@ -108,31 +126,33 @@ impl Replay<'_> {
         is_due
     }
 
-    /// Leaps `steps` if the formulas still move at `rate` there, and returns the next length to try.
-    fn leap(
-        &mut self,
-        motion: &mut Motion,
-        rate: &Memory,
-        steps: u64,
-        spare: u64,
-        stride: u64,
-    ) -> u64 {
-        if steps > spare {
-            return steps;
-        }
+    /// Takes the trend's leap if the formulas still follow it there, and sets the next length to try.
+    fn leap(&mut self, motion: &mut Motion, trend: &mut Trend, stride: u64) {
+        let steps = trend.leap;
         let (mut trial, mut rest) =
             (motion.clone(), Replay { frames: self.frames - steps * stride, ..*self });
-        (0..SLOTS).for_each(|slot| trial.values[slot] += rate[slot] * steps as f64);
+        (0..SLOTS).for_each(|slot| trial.values[slot] += trend.rate[slot] * steps as f64);
         trial.evaluations += steps;
         let landed = trial.memory();
         rest.step(&mut trial);
         let next = trial.memory();
-        if is_alike(&std::array::from_fn(|slot| next[slot] - landed[slot]), rate, &next) {
+        let rate = std::array::from_fn(|slot| next[slot] - landed[slot]);
+        if trend.holds_for(&rate, &next) {
             (*motion, self.frames) = (trial, rest.frames);
-            steps.saturating_mul(LEAP_GROWTH)
+            (trend.rate, trend.leap) = (rate, steps.saturating_mul(LEAP_GROWTH));
         } else {
-            (steps / LEAP_GROWTH).max(1)
+            trend.leap = (steps / LEAP_GROWTH).max(1);
         }
+    }
+}
+
+impl Trend {
+    /// Whether a step that ended at `values` is like the last.
+    fn holds_for(&self, rate: &Memory, values: &Memory) -> bool {
+        (0..SLOTS).all(|slot| {
+            let allowed = self.slack * rate[slot].abs() + ALIKE.1 * values[slot].abs();
+            (rate[slot] - self.rate[slot]).abs() <= allowed
+        })
     }
 }
 
@@ -147,11 +167,5 @@ fn wrap_round(motion: &mut Motion, trend: &mut Trend, rate: &Memory, spare: u64)
         motion.values[slot] += (steady * spare as f64) % turn;
         motion.evaluations += spare;
         spare
-    })
-}
-
-fn is_alike(a: &Memory, b: &Memory, values: &Memory) -> bool {
-    (0..SLOTS).all(|slot| {
-        (a[slot] - b[slot]).abs() <= ALIKE.0 * a[slot].abs() + ALIKE.1 * values[slot].abs()
     })
 }

@@ -7,7 +7,7 @@ use railod_models::{Inputs, Motion, Part, Pose, TrainState};
 
 use crate::support::*;
 
-fn part(keys: &str) -> Part {
+pub(crate) fn part(keys: &str) -> Part {
     let loaded = load(&[
         ("a.animated", format!("[Object]\nStates = q.csv, q.csv, null\n{keys}").as_str()),
         ("q.csv", QUAD),
@@ -107,14 +107,14 @@ fn refresh_rate_saves_up_time_and_hidden_parts_stand_still() {
     let part =
         part("StateFunction = -headlights\nTranslateXFunction = value + delta\nRefreshRate = 1");
     let (mut motion, mut train) = (Motion::new(&part, true, 0), TrainState::default());
-    let mut step = |train: &TrainState, dt| {
-        motion.update(&part, &Inputs::new(train), dt);
+    let mut step = |train: &TrainState, sixteenths| {
+        (0..sixteenths).for_each(|_| motion.update(&part, &Inputs::new(train), 1.0 / 16.0));
         motion.pose().transform.translation.x
     };
-    assert_eq!([0.0, 0.75, 0.75].map(|dt| step(&train, dt)), [0.0, 0.0, 1.5]);
+    assert_eq!([1, 12, 4].map(|frames| step(&train, frames)), [0.0625, 0.0625, 1.0625]);
     train.set("headlights", 1.0).unwrap();
-    step(&train, 5.0);
-    assert_eq!(step(&TrainState::default(), 1.0), 2.5);
+    step(&train, 80);
+    assert_eq!(step(&TrainState::default(), 16), 2.0625);
 }
 
 #[test]

@@ -15,8 +15,8 @@ fn differences(model: &Model, expected: &Value) -> Vec<String> {
     let meshes = || model.at_rest().map(|(mesh, _)| mesh);
     let surfaces = meshes().flat_map(|mesh| &mesh.surfaces);
     let counts = [
-        ("faces", meshes().map(Mesh::faces).sum()),
-        ("lit_faces", meshes().map(Mesh::lit_faces).sum()),
+        ("faces", meshes().map(Mesh::polygons).sum()),
+        ("lit_faces", meshes().map(Mesh::lit_polygons).sum()),
         ("textures", surfaces.filter(|surface| surface.material.day.is_some()).count()),
     ];
     let mut differences = Vec::new();
@@ -31,7 +31,7 @@ fn differences(model: &Model, expected: &Value) -> Vec<String> {
     let (area, wanted) =
         (meshes().map(Mesh::area).sum::<f64>(), expected["area"].as_f64().unwrap());
     check("area", (area - wanted).abs() <= (0.001 * wanted).max(1e-5), &area);
-    let (min, max) = model.bounds().unzip();
+    let (min, max) = model.bounds().map(|at| (at.min, at.max)).unzip();
     for (name, corner) in [("min", min), ("max", max)] {
         let wanted: Option<[f32; 3]> = serde_json::from_value(expected[name].clone()).unwrap();
         let close = corner.zip(wanted).is_some_and(|(a, b)| a.abs_diff_eq(Vec3::from(b), 0.001));

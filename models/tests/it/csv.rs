@@ -1,5 +1,6 @@
 use glam::{Vec2, Vec3, Vec4};
-use railod_models::{Glow, Mesh, srgb_to_linear};
+use railod_models::mesh::srgb;
+use railod_models::{Glow, Mesh};
 
 use crate::support::*;
 
@@ -10,10 +11,10 @@ fn quad_then(commands: &str) -> std::sync::Arc<Mesh> {
 #[test]
 fn a_quad_is_a_clockwise_fan() {
     let mesh = quad_then("SetTextureCoordinates,2,0.5,1");
-    assert_eq!(mesh.surfaces[0].triangles, [[0, 1, 2], [0, 2, 3]]);
+    assert_eq!(mesh.triangles, [[0, 1, 2], [0, 2, 3]]);
     assert!(mesh.vertices.iter().all(|vertex| vertex.normal == Vec3::NEG_Z));
     assert_eq!(mesh.vertices[2].uv, Vec2::new(0.5, 1.0));
-    assert_eq!((mesh.faces(), mesh.area()), (1, 6.0));
+    assert_eq!((mesh.polygons(), mesh.area()), (1, 6.0));
 }
 
 #[test]
@@ -37,7 +38,7 @@ fn numbers_are_lenient() {
         [("1 2", 12.0), ("2.5.7m", 2.5), ("1e1x", 10.0), (".5", 0.5), ("–3", -3.0), ("+4", 4.0)]
     {
         assert_eq!(
-            quad_then(&format!("Translate,{written}")).bounds().unwrap().0.x,
+            quad_then(&format!("Translate,{written}")).bounds().unwrap().min.x,
             x,
             "{written}"
         );
@@ -50,11 +51,11 @@ fn numbers_are_lenient() {
 #[test]
 fn solids_face_outward() {
     let cube = clean(&[("a.csv", "Cube,2")]);
-    assert_eq!((cube.faces(), cube.triangles(), volume(&cube).round()), (6, 12, 64.0));
+    assert_eq!((cube.polygons(), cube.triangles(), volume(&cube).round()), (6, 12, 64.0));
     let cylinder = clean(&[("a.csv", "Cylinder,8,1,0.5,2")]);
-    assert_eq!((cylinder.faces(), cylinder.triangles()), (10, 28));
+    assert_eq!((cylinder.polygons(), cylinder.triangles()), (10, 28));
     assert!(volume(&cylinder) > 0.0 && normals_face_front(&cylinder) && normals_face_front(&cube));
-    assert_eq!(clean(&[("a.csv", "Cylinder,8,-1,1,2")]).faces(), 9);
+    assert_eq!(clean(&[("a.csv", "Cylinder,8,-1,1,2")]).polygons(), 9);
 }
 
 #[test]
@@ -75,7 +76,9 @@ fn a_transform_reaches_only_what_exists() {
         "{QUAD}Translate,0,0,1\nScaleAll,1,1,2\nTranslateAll,0,0,10\nCube,1\n{QUAD}"
     ));
     let depth = |surface: usize, triangle: usize| {
-        mesh.vertices[mesh.surfaces[surface].triangles[triangle][0] as usize].position.z
+        mesh.vertices[mesh.triangles[mesh.surfaces[surface].triangles.start + triangle][0] as usize]
+            .position
+            .z
     };
     assert_eq!([depth(0, 0), depth(1, 0), depth(1, 2), depth(2, 0)], [10.0, 12.0, -1.0, 0.0]);
 }
@@ -88,12 +91,12 @@ fn materials_cover_their_builder() {
     let [first, second, third] = [0, 1, 2].map(|index| &mesh.surfaces[index].material);
     assert_eq!(
         (first.color, first.emissive),
-        (Vec4::new(0.0, 0.0, 1.0, 1.0), Vec3::X * srgb_to_linear(128))
+        (Vec4::new(0.0, 0.0, 1.0, 1.0), Vec3::X * srgb::to_linear(128))
     );
     assert_eq!((second.color, second.additive), (Vec4::new(1.0, 0.0, 0.0, 0.2), true));
     assert_eq!(second.glow, Some(Glow { half_distance: 300.0, exponent: 2 }));
     assert_eq!(third, &Default::default());
-    assert_eq!(mesh.lit_faces(), 2);
+    assert_eq!(mesh.lit_polygons(), 2);
 }
 
 #[test]
@@ -114,7 +117,7 @@ fn color_reaches_only_the_faces_that_exist() {
         assert_eq!(colors, expected, "{commands}");
     }
     let lamp = clean(&[("a.csv", "SetEmissiveColor,255\nCube,1\nSetColor,9")]);
-    assert_eq!(lamp.lit_faces(), 6);
+    assert_eq!(lamp.lit_polygons(), 6);
 }
 
 #[test]
@@ -128,7 +131,7 @@ fn an_axis_repeats_if_any_vertex_of_the_object_leaves_the_image() {
 #[test]
 fn a_repeated_two_sided_face_counts_once() {
     let mesh = quad_then("AddFace2,0,1,2\nAddFace2,2,1,0");
-    assert_eq!((mesh.faces(), mesh.surfaces[1].material.two_sided), (2, true));
+    assert_eq!((mesh.polygons(), mesh.surfaces[1].material.two_sided), (2, true));
 }
 
 #[test]

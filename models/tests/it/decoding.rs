@@ -52,7 +52,7 @@ fn each_format_names_the_line_and_the_encoding_and_counts_the_loss() {
 #[test]
 fn a_byte_that_did_not_decode_is_no_minus() {
     let text = "AddVertex,\u{a0}0.5,0,1\nAddVertex,\u{a0}2.5,0,1\nAddVertex,2.5,3,1\nAddFace,0,1,2";
-    let mesh = |loader: Loader| loader.model("a.csv".as_ref()).unwrap().bounds().unwrap().0.x;
+    let mesh = |loader: Loader| loader.model("a.csv".as_ref()).unwrap().bounds().unwrap().min.x;
     assert_eq!(mesh(saved_as(WINDOWS_1252, "a.csv", text)), 0.0);
     assert_eq!(mesh(saved_as(WINDOWS_1252, "a.csv", text).with_encoding(WINDOWS_1252)), 0.5);
 }

@@ -65,7 +65,7 @@ fn generated_geometry_is_bounded() {
     assert_refused(&[("a.csv", "Cylinder,2000000000,1,1,1")], "sides");
     assert_refused(&[("a.csv", "Cylinder,4096,1,1,1\n".repeat(1000))], "triangles");
     let loaded = load(&[("a.csv", format!("{QUAD}Scale,1e300\n{QUAD}"))]);
-    assert_eq!(loaded.mesh().faces(), 1);
+    assert_eq!(loaded.mesh().polygons(), 1);
     assert_says(&loaded.diagnostics, &[(0, "past the limit")]);
 }
 

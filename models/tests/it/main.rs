@@ -1,6 +1,7 @@
 //! Tests of the public API, a module for each format.
 
 mod animated;
+mod catching_up;
 mod corpus;
 mod csv;
 mod dds;
@@ -19,4 +20,13 @@ mod shape;
 mod support;
 mod textures;
 mod train;
+mod variables;
 mod x;
+
+#[test]
+fn public_types_are_send_and_sync() {
+    use railod_models::*;
+    fn shared<T: Send + Sync>() {}
+    shared::<(Loader, Model, Train, Scene, Diagnostic, Formula, FormulaError)>();
+    shared::<(Motion, Inputs<'_>, TrainState, TrainVariable, VariableSet, UnknownVariable)>();
+}

@@ -2,7 +2,8 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
-use railod_models::{Mesh, linear_to_srgb};
+use railod_models::Mesh;
+use railod_models::mesh::srgb;
 
 use crate::support::*;
 
@@ -49,7 +50,7 @@ fn a_concave_polygon_keeps_its_notch() {
     let mesh = root(
         "Polygon\nData\n0 0 0\n3 0 0\n3 3 0\n2 3 0\n2 1 0\n1 1 0\n1 3 0\n0 3 0\n0 0 0\nEndPolygon",
     );
-    assert_eq!((mesh.faces(), mesh.area()), (1, 7.0));
+    assert_eq!((mesh.polygons(), mesh.area()), (1, 7.0));
     assert!(normals_face_front(&mesh) && mesh.vertices[0].normal == Vec3::Y);
 }
 
@@ -106,6 +107,7 @@ fn open_surfaces_have_their_areas() {
     );
     let (min, max) = root("Helix\nNumSides 40\nNumCoils 3\nCoilHeight 2\nWireRadius 0.1\nEndHelix")
         .bounds()
+        .map(|at| (at.min, at.max))
         .unwrap();
     assert!(
         min.abs_diff_eq(Vec3::new(-1.1, -1.1, -0.1), 0.01)
@@ -142,9 +144,9 @@ fn colours_are_those_of_x11() {
         ("grey50", [127; 3]),
         ("%255128064", [255, 128, 64]),
     ];
-    for (name, srgb) in colours {
+    for (name, bytes) in colours {
         let color = root(&format!("FaceColor {name}\n{TRIANGLE}")).surfaces[0].material.color;
-        assert_eq!(color.truncate().to_array().map(linear_to_srgb), srgb, "{name}");
+        assert_eq!(color.truncate().to_array().map(srgb::to_byte), bytes, "{name}");
     }
 }
 
@@ -169,7 +171,7 @@ fn the_sample_has_two_levels_however_it_is_saved() {
     let loaded = load(&[("a.mdl", &text)]);
     let coarse = loaded.model.coarse.as_ref().unwrap();
     assert!(loaded.mesh().triangles() > 10 * coarse.at_rest().next().unwrap().0.triangles());
-    assert!(coarse.bounds().unwrap().1.abs_diff_eq(loaded.model.bounds().unwrap().1, 0.6));
+    assert!(coarse.bounds().unwrap().max.abs_diff_eq(loaded.model.bounds().unwrap().max, 0.6));
     for bytes in loose_savings(&text) {
         assert_eq!(clean(&[("a.mdl", bytes)]), loaded.mesh());
     }
@@ -195,7 +197,10 @@ fn faults_in_the_hierarchy_are_located_and_the_rest_loads() {
         (23, "level 1 has no `Root`"),
     ];
     assert_says(&loaded.diagnostics, &expected);
-    assert_eq!((loaded.mesh().faces(), loaded.model.coarse.as_ref().unwrap().parts.len()), (1, 1));
+    assert_eq!(
+        (loaded.mesh().polygons(), loaded.model.coarse.as_ref().unwrap().parts.len()),
+        (1, 1)
+    );
     assert!(refusal(&[("a.mdl", "# nothing")]).contains("no `Component`"));
 }
 

@@ -51,7 +51,7 @@ fn faults_are_located_and_the_rest_loads() {
         "a.obj",
         format!("{TRIANGLE}f 1 2 0\nv 1 2\nusemtl red\nvp 0 0\nmtllib gone.mtl"),
     )]);
-    assert_eq!(loaded.mesh().faces(), 1);
+    assert_eq!(loaded.mesh().polygons(), 1);
     assert_says(
         &loaded.diagnostics,
         &[

@@ -46,7 +46,7 @@ proptest! {
         let model = loader.model(name.as_ref());
         for (mesh, _) in model.iter().flat_map(|model| model.at_rest()) {
             prop_assert!(mesh.vertices.iter().all(|v| v.position.is_finite() && v.normal.is_normalized() && v.uv.is_finite()));
-            prop_assert!(mesh.area().is_finite() && mesh.faces() <= mesh.triangles());
+            prop_assert!(mesh.area().is_finite() && mesh.polygons() <= mesh.triangles());
         }
         for excerpt in loader.take_diagnostics().into_iter().chain(model.err()).filter_map(|d| d.excerpt) {
             prop_assert!(excerpt.text.get(excerpt.underline).is_some());

@@ -1,5 +1,6 @@
 use glam::{DVec3, Vec3};
-use railod_models::{Consist, Diagnostic, Kelvin, Scene, Severity, SpriteShape};
+use railod_lights::{FlareShape, blackbody};
+use railod_models::{Consist, Diagnostic, Scene, Severity};
 
 use crate::support::*;
 
@@ -26,6 +27,7 @@ lumens = 5000
 kelvin = "candle"
 inner_angle = 50
 when = "speed > 1"
+flare = "soft"
 [[flare]]
 name = "soft"
 sprites = [{ shape = "ring", size = 0.1, color = "ff0000" }]
@@ -58,11 +60,12 @@ fn every_table_is_read_however_the_file_is_saved() {
             (scene.objects[0].path.to_str(), scene.objects[0].switch),
             (Some("s/props/tree.csv"), Some(300.0))
         );
-        assert_eq!(scene.lights[0].kelvin, Some(Kelvin::Name("candle".into())));
-        let sprite = scene.flares[0].sprites[0];
+        let color = scene.lights[0].light.color;
+        assert!((blackbody(1500.0).y..blackbody(2200.0).y).contains(&color.y), "{color}");
+        let sprite = scene.lights[0].flare.as_ref().unwrap()[0];
         assert_eq!(
             (sprite.shape, sprite.color, sprite.intensity),
-            (SpriteShape::Ring, Vec3::X, 1.0)
+            (FlareShape::Ring, Vec3::X, 1.0)
         );
     }
 }
@@ -104,9 +107,18 @@ fn each_fault_names_its_line_and_cause() {
 
 #[test]
 fn a_trains_faulty_light_is_left_out() {
-    let loader = loader(&[("t/Lights.toml", format!("{LIGHT}{LIGHT}car = 1"))]);
-    let lights = loader.train_lights("t".as_ref()).lights;
+    let loader = loader(&[("t/Lights.toml", format!("{LIGHT}{LIGHT}car = 1\npitch = 90"))]);
+    let lights = loader.train_lights("t".as_ref());
     assert_eq!((lights.len(), lights[0].number, lights[0].car), (1, 2, Some(1)));
-    assert!(loader.train_lights("other".as_ref()).lights.is_empty());
+    assert!(loader.train_lights("other".as_ref()).is_empty());
     assert_says(&loader.take_diagnostics(), &[(1, "light 1: `car` is missing")]);
+}
+
+#[test]
+fn a_spot_light_with_no_pitch_is_warned_of() {
+    for (pitch, warnings) in [("", &[(3, "pitch")][..]), ("pitch = 0", &[])] {
+        let loader = loader(&[("a.toml", format!("{CAMERA}{LIGHT}{pitch}"))]);
+        assert_eq!(loader.scene("a.toml".as_ref()).unwrap().lights.len(), 1);
+        assert_says(&loader.take_diagnostics(), warnings);
+    }
 }

@@ -145,7 +145,7 @@ fn every_encoding_gives_the_nearest_level_under_its_matrices() {
     let binary = [b"JINX0s1b______\r\n", &bytes[..]].concat();
     let expected = load_shape(plain(&binary));
     assert_box(&expected, [0.0, 0.0, -7.0], [0.0, 2.0, -4.0]);
-    assert!(expected.faces() == 1 && normals_face_front(&expected));
+    assert!(expected.polygons() == 1 && normals_face_front(&expected));
     assert_eq!(
         expected.surfaces[0].material.day.as_ref().unwrap().pixels,
         [[1, 3, 5, 100], [2, 4, 6, 220]]

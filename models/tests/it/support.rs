@@ -67,8 +67,8 @@ pub(crate) fn assert_near(found: impl Into<Vec3>, expected: impl Into<Vec3>) {
 #[track_caller]
 pub(crate) fn assert_box(mesh: &Mesh, min: [f32; 3], max: [f32; 3]) {
     let bounds = mesh.bounds().unwrap();
-    assert_near(bounds.0, min);
-    assert_near(bounds.1, max);
+    assert_near(bounds.min, min);
+    assert_near(bounds.max, max);
 }
 
 /// Positive when a closed mesh's fronts face outward.
@@ -78,7 +78,7 @@ pub(crate) fn volume(mesh: &Mesh) -> f32 {
 
 /// Whether every stored normal lies on its triangle's front side.
 pub(crate) fn normals_face_front(mesh: &Mesh) -> bool {
-    mesh.surfaces.iter().flat_map(|surface| &surface.triangles).all(|triangle| {
+    mesh.triangles.iter().all(|triangle| {
         let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize]);
         let front = (b.position - a.position).cross(c.position - a.position);
         [a, b, c].iter().all(|vertex| vertex.normal.dot(front) > 0.0)

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use image::ImageFormat;
-use railod_models::{Alpha, Texture, linear_to_srgb, srgb_to_linear};
+use railod_models::{Alpha, Texture};
 
 use crate::support::*;
 
@@ -11,13 +11,6 @@ const BLUE: [u8; 4] = [0, 0, 255, 255];
 fn day(commands: &str, file: &[u8]) -> Arc<Texture> {
     let text = format!("{QUAD}LoadTexture,a.bmp\n{commands}");
     clean(&[("a.csv", text.as_bytes()), ("a.bmp", file)]).surfaces[0].material.day.clone().unwrap()
-}
-
-#[test]
-fn srgb_bytes_survive_the_round_trip() {
-    assert!((0..=255).all(|byte| linear_to_srgb(srgb_to_linear(byte)) == byte));
-    assert!((srgb_to_linear(128) - 0.21586).abs() < 1e-5);
-    assert_eq!([-1.0, f32::NAN, 9.0].map(linear_to_srgb), [0, 0, 255]);
 }
 
 #[test]

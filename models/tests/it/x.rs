@@ -1,6 +1,6 @@
 use glam::{Vec2, Vec3};
 use miniz_oxide::deflate::compress_to_vec;
-use railod_models::srgb_to_linear;
+use railod_models::mesh::srgb;
 
 use crate::support::*;
 
@@ -78,7 +78,7 @@ fn all_four_encodings_and_every_way_of_saving_agree() {
     let text = format!("{HEADER}{BODY}");
     let expected = clean(&[("a.x", &text)]);
     assert_box(&expected, [0.0, 0.0, 5.0], [0.25, 2.0, 5.0]);
-    assert_eq!(expected.surfaces[0].material.color.y, srgb_to_linear(127));
+    assert_eq!(expected.surfaces[0].material.color.y, srgb::to_linear(127));
     assert_eq!(expected.vertices[2].uv, Vec2::new(0.5, 1.0));
 
     let mut files = loose_savings(&text);
@@ -108,7 +108,7 @@ fn a_compressed_block_may_copy_from_the_one_before() {
         (BODY.len(), compress_to_vec(BODY.as_bytes(), 6)),
         (BODY.len(), output[..length].to_vec()),
     ];
-    assert_eq!(clean(&[("a.x", zipped("tzip", &blocks))]).faces(), 2);
+    assert_eq!(clean(&[("a.x", zipped("tzip", &blocks))]).polygons(), 2);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn declared_data_and_vertex_colours_are_used_but_not_their_alpha() {
 fn faults_are_located_and_the_rest_loads() {
     let faulty = "Mesh { 3; 0;0;0; }\nMesh { 3; 0;0;0;, 0;1;0;, 1;1;0;; 2; 3;0,1,2;, 3;0,1,7;;\nMeshMaterialList { 1;1;0;; { 1sd } }\n";
     let loaded = load(&[("a.x", format!("{HEADER}{BODY}{faulty}"))]);
-    assert_eq!(loaded.mesh().faces(), 2);
+    assert_eq!(loaded.mesh().polygons(), 2);
     assert_says(
         &loaded.diagnostics,
         &[(11, "fewer values"), (12, "face 1"), (12, "ends inside"), (13, "`1st`?")],
