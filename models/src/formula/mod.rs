@@ -35,13 +35,22 @@ const STACK: usize = 4 * limits::FORMULA_DEPTH;
 /// assert_eq!(slide.evaluate(&Inputs::new(&train)), 0.325);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Formula {
     /// Never takes from an empty stack, and leaves one value.
     ops: Box<[Op]>,
     /// The most values that it holds at once.
     stack: usize,
     caveat: Option<Box<FormulaError>>,
+    text: Box<str>,
+    is_postfix: bool,
+}
+
+/// Two are equal if they do the same steps, however they were written.
+impl PartialEq for Formula {
+    fn eq(&self, other: &Self) -> bool {
+        self.ops == other.ops
+    }
 }
 
 /// What is wrong with a formula.
@@ -70,7 +79,18 @@ impl Formula {
 
     /// Compiles the postfix form, such as `leftDoors 0.65 *`.
     pub fn parse_postfix(text: &str) -> Result<Self, FormulaError> {
-        Self::compile(text, |text| Ok((postfix::compile(text)?, None)))
+        let formula = Self::compile(text, |text| Ok((postfix::compile(text)?, None)))?;
+        Ok(Self { is_postfix: true, ..formula })
+    }
+
+    /// As it was written.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether its [text](Self::text) is in the postfix form.
+    pub fn is_postfix(&self) -> bool {
+        self.is_postfix
     }
 
     /// The variables that it uses and a host can set, sorted, spelt as [`TrainState::set`] takes them.
@@ -133,7 +153,13 @@ impl Formula {
             stack = stack.max(height);
         }
         match (height, stack) {
-            (1, ..=STACK) => Ok(Self { ops: ops.into(), stack, caveat: caveat.map(Box::new) }),
+            (1, ..=STACK) => Ok(Self {
+                ops: ops.into(),
+                stack,
+                caveat: caveat.map(Box::new),
+                text: text.into(),
+                is_postfix: false,
+            }),
             (1, _) => Err(fail(&format!("it holds over the limit of {STACK} values at once"))),
             _ => Err(fail(&format!("it leaves {height} values, not one"))),
         }

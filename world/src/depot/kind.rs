@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 use railod_classify::{Sorting, is_saloon_light};
 use railod_lights::Light;
 use railod_mesh::{Bounds, LampPoint, Mesh};
-use railod_models::{Model, Part, Pose};
+use railod_models::{Inputs, Model, Part, Pose, TrainState};
 use railod_tiers::{Ladder, Layers, LevelKind, LightPlace, Piece, Rung, Settings};
 
 use super::placed::{Placed, settled_poses};
@@ -30,6 +30,8 @@ pub struct CarKind {
     /// The point that distance is measured to, in the car's space.
     pub centre: Vec3,
     body: Bounds,
+    /// The first car that looks so, and how many its train has.
+    place: (usize, usize),
 }
 
 /// One of a car's models.
@@ -117,6 +119,7 @@ impl CarKind {
         others: Vec<CarModel>,
         ladder: Ladder,
         centre: Vec3,
+        place: (usize, usize),
     ) -> Self {
         let has_stand_in = exterior.boxes.iter().any(|model| model.piece == Piece::StandIn);
         let layers = |rung: &Rung, model: &CarModel| match rung.kind {
@@ -152,6 +155,7 @@ impl CarKind {
             models,
             ladder,
             centre,
+            place,
         }
     }
 
@@ -163,6 +167,12 @@ impl CarKind {
     /// The box of the car's shell, or of the whole model if it was not sorted.
     pub fn body(&self) -> Bounds {
         self.body
+    }
+
+    /// What the formulas of a car of this kind read, from a distance to its side.
+    pub fn inputs<'a>(&self, train: &'a TrainState, distance: f32) -> Inputs<'a> {
+        let (car, cars) = self.place;
+        Inputs { car: Some(car), cars, camera: Vec3::X * distance, ..Inputs::new(train) }
     }
 
     /// Whether one of the car's lights goes with its interior, or with its lamps.

@@ -160,7 +160,8 @@ impl TrainSource {
                     Some(CarModel::on_body(Piece::Model(source), self.shapes.of(model.as_ref()?)))
                 });
                 let others = gear.iter().cloned().chain(own).collect();
-                Arc::new(CarKind::new(exterior, others, levels.ladder.clone(), centre))
+                let place = (self.looks[*look].first_car, train.cars.len());
+                Arc::new(CarKind::new(exterior, others, levels.ladder.clone(), centre, place))
             };
             Arc::clone(
                 shared.entry((*look, gear_key, section, centre.y.to_bits())).or_insert_with(make),
