@@ -10,8 +10,6 @@ use crate::part::{Part, State};
 pub(crate) const LARGEST_LAMP: f32 = 4.0;
 /// A run of lit faces no taller or broader than this is a strip of light, however long.
 const BROADEST_STRIP: f32 = 0.4;
-/// A shorter run is a lamp or a panel, such as a gangway's floor.
-const SHORTEST_STRIP: f32 = 2.5;
 /// A level sheet under this height lies on the track: it is a pool of light, or a shadow.
 const HIGHEST_POOL: f32 = 0.5;
 /// The cosine from the vertical within which a sheet is level.
