@@ -99,7 +99,7 @@ impl Demo {
         let written =
             Written { train, pictures: saved.files, backups: Backups::from_iter(saved.backups) };
         console.result(&written, || {
-            let tables = text(&Findings::new(&stock, depot.options(), &diagnostics), false);
+            let tables = text(&Findings::new(&stock, &depot, &diagnostics));
             let list: String = pictures.iter().map(|(name, about, _)| format!("  {name:12}{about}\n")).collect();
             let (out, train, backups) = (shown(&self.out), shown(&written.train), &written.backups);
             format!("{tables}\nPictures, in {out}:\n{list}{backups}\nEdit the train's lod.cfg and models, and see the result with `railod view {train}`.\n")

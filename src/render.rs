@@ -42,6 +42,7 @@ struct Counts {
 struct Rendered<'a> {
     #[serde(flatten)]
     counts: &'a Counts,
+    openbve_draws: usize,
     backups: &'a Backups,
 }
 
@@ -73,7 +74,8 @@ impl Render {
 
         let counts = Counts::from(list);
         let backups = Backups::from_iter(backup);
-        console.result(&Rendered { counts: &counts, backups: &backups }, || {
+        let openbve_draws = world.openbve_draws(camera.position);
+        console.result(&Rendered { counts: &counts, openbve_draws, backups: &backups }, || {
             let Counts { draws, triangles, lights, cars, objects, texture_bytes } = counts;
             let figures = [
                 (cars, "car"),

@@ -38,7 +38,7 @@ pub use formats::animated::{Listed, Outline, OutlineKind, OutlineSection};
 pub use formula::{
     Formula, FormulaError, Inputs, TrainState, TrainVariable, UnknownVariable, VariableSet,
 };
-pub use loader::Loader;
+pub use loader::{Loader, TextureFile, TextureUse};
 pub use model::{Format, Model, Part, State};
 pub use motion::{Animation, Channel, Damping, Elapsed, Motion, Pose};
 pub use railod_mesh::{self as mesh, Alpha, Glow, Material, Mesh, Surface, Texture, Vertex, glam};

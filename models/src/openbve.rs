@@ -26,7 +26,20 @@ pub fn draws(mesh: &Mesh, time: TimeOfDay) -> usize {
 /// The same, shared out among the materials. In a file that [is not joined](is_unjoined), a
 /// material may come more than once.
 pub fn draws_by_material(mesh: &Mesh, time: TimeOfDay) -> impl Iterator<Item = (&Material, usize)> {
-    let (is_unjoined, mut seen) = (is_unjoined(mesh), HashSet::new());
+    batches(mesh, time, is_unjoined(mesh))
+}
+
+/// The draws that a mesh would take if its faces were joined, however many they are.
+pub fn joined_draws(mesh: &Mesh, time: TimeOfDay) -> usize {
+    batches(mesh, time, false).map(|(_, draws)| draws).sum()
+}
+
+fn batches(
+    mesh: &Mesh,
+    time: TimeOfDay,
+    is_unjoined: bool,
+) -> impl Iterator<Item = (&Material, usize)> {
+    let mut seen = HashSet::new();
     let used = mesh.surfaces.iter().filter(|surface| !surface.triangles.is_empty());
     used.filter_map(move |surface| {
         let material = &surface.material;

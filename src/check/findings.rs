@@ -1,13 +1,19 @@
 //! What `check` found, in the shape of its JSON.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use railod_classify::{Bounds, Class, Small};
-use railod_models::{Diagnostic, Format, Part};
-use railod_render::{CarKind, CarModel, Cost, LoadedCar, LoadedTrain, Mount, Options, part_path};
+use railod_models::mesh::TimeOfDay;
+use railod_models::{Diagnostic, Format, Part, openbve};
+use railod_render::{
+    CarKind, CarModel, Cost, Depot, LoadedCar, LoadedTrain, Mount, Options, part_path,
+};
 use railod_tiers::{Layer, LevelKind};
 use serde::Serialize;
 
+use super::bands::{Band, bands};
+use super::weight::{Weight, texture_bytes};
 use crate::console::Message;
 
 #[derive(Serialize)]
@@ -15,6 +21,7 @@ pub(crate) struct Findings {
     pub(super) preset: &'static str,
     pub(super) diagnostics: Vec<Message>,
     pub(super) cars: Vec<CarFindings>,
+    pub(super) openbve: Weight,
 }
 
 #[derive(Serialize)]
@@ -27,6 +34,7 @@ pub(super) struct CarFindings {
     pub(super) body: Extent,
     pub(super) parts: Vec<PartFindings>,
     pub(super) levels: Vec<LevelFindings>,
+    pub(super) camera_levels: Vec<Band>,
 }
 
 #[derive(Serialize)]
@@ -45,6 +53,9 @@ pub(super) struct PartFindings {
     pub(super) rule: String,
     pub(super) hidden_from: Option<u8>,
     faces: usize,
+    pub(super) triangles: usize,
+    pub(super) openbve_draws: usize,
+    texture_bytes: u64,
     min: Option<[f32; 3]>,
     max: Option<[f32; 3]>,
 }
@@ -58,6 +69,7 @@ pub(super) struct LevelFindings {
     pub(super) parts: usize,
     pub(super) triangles: u64,
     pub(super) draws: usize,
+    pub(super) openbve_draws: usize,
     pub(super) texture_bytes: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) error: Option<f32>,
@@ -68,11 +80,23 @@ fn kind_name<S: serde::Serializer>(kind: &LevelKind, serializer: S) -> Result<S:
 }
 
 impl Findings {
-    pub(crate) fn new(stock: &LoadedTrain, options: &Options, diagnostics: &[Diagnostic]) -> Self {
+    pub(crate) fn new(stock: &LoadedTrain, depot: &Depot, diagnostics: &[Diagnostic]) -> Self {
+        let options = depot.options();
+        let mut cars = Vec::<CarFindings>::new();
+        for car in &stock.cars {
+            let mut found = CarFindings::new(stock, car, options);
+            found.camera_levels = match cars.get(found.same_as) {
+                Some(first) => first.camera_levels.clone(),
+                None => bands(&car.kind),
+            };
+            cars.push(found);
+        }
+        let can_bake = !stock.lone && cars.iter().all(|car| car.camera_levels.is_empty());
         Self {
             preset: options.preset.name(),
             diagnostics: diagnostics.iter().map(Message::from).collect(),
-            cars: stock.cars.iter().map(|car| CarFindings::new(stock, car, options)).collect(),
+            cars,
+            openbve: Weight::new(stock, depot.loader(), can_bake),
         }
     }
 
@@ -93,12 +117,7 @@ impl Findings {
 impl CarFindings {
     fn new(stock: &LoadedTrain, car: &LoadedCar, options: &Options) -> Self {
         let kind = &car.kind;
-        let own = kind
-            .models
-            .iter()
-            .enumerate()
-            .filter(|(index, model)| *index == 0 || model.mount != Mount::Body);
-        let parts = own.flat_map(|(index, model)| {
+        let parts = own_models(kind).flat_map(|(index, model)| {
             (0..model.shape.model.parts.len())
                 .map(move |part| PartFindings::new(stock, kind, index, part))
         });
@@ -115,6 +134,7 @@ impl CarFindings {
                 parts,
                 triangles,
                 draws,
+                openbve_draws: kind.openbve_draws(level, TimeOfDay::Day),
                 texture_bytes,
                 error: None,
             }
@@ -135,7 +155,22 @@ impl CarFindings {
             body: Extent { min: body.min.into(), max: body.max.into() },
             parts: parts.collect(),
             levels: levels.collect(),
+            camera_levels: Vec::new(),
         }
+    }
+
+    /// Its parts in order, each with how many say the same of the same file.
+    pub(super) fn folded_parts(&self) -> Vec<(&PartFindings, usize)> {
+        let (mut rows, mut places) = (Vec::new(), HashMap::new());
+        for part in &self.parts {
+            let key = (&part.path, part.class, &part.reason, part.triangles, part.openbve_draws);
+            let place = *places.entry(key).or_insert(rows.len());
+            match rows.get_mut(place) {
+                None => rows.push((part, 1)),
+                Some((_, count)) => *count += 1,
+            }
+        }
+        rows
     }
 }
 
@@ -154,6 +189,8 @@ impl PartFindings {
         };
         let bounds = sorted
             .map_or_else(|| bounds_of(&kind.models[model], index, part), |sorted| sorted.bounds);
+        let shown =
+            kind.models[model].poses[index].state.and_then(|it| part.states.get(it)?.as_ref());
         Self {
             path: first.map(|state| part_path(&stock.folder, &state.path)).unwrap_or_default(),
             class,
@@ -161,10 +198,21 @@ impl PartFindings {
             rule,
             hidden_from,
             faces: first.map_or(0, |state| state.mesh.polygons()),
+            triangles: shown.map_or(0, |state| state.mesh.triangles()),
+            openbve_draws: shown.map_or(0, |state| openbve::draws(&state.mesh, TimeOfDay::Day)),
+            texture_bytes: texture_bytes(part.states.iter().flatten().map(|state| &*state.mesh)),
             min: bounds.map(|bounds| bounds.min.into()),
             max: bounds.map(|bounds| bounds.max.into()),
         }
     }
+}
+
+/// The models that the train's own files give a car, each with its index: the exterior, bogies and coupler.
+pub(super) fn own_models(kind: &CarKind) -> impl Iterator<Item = (usize, &CarModel)> {
+    kind.models
+        .iter()
+        .enumerate()
+        .filter(|(index, model)| *index == 0 || model.mount != Mount::Body)
 }
 
 /// The class of a part of one of a car's models, the tier that first hides it, and why.

@@ -1,12 +1,16 @@
 //! `railod check`.
 
+mod advice;
+mod bands;
 mod findings;
 #[cfg(feature = "bake")]
 mod measure;
 mod repeats;
 #[cfg(feature = "bake")]
 mod report;
+mod slow;
 mod text;
+mod weight;
 
 use std::path::PathBuf;
 
@@ -17,6 +21,8 @@ pub(crate) use self::findings::Findings;
 #[cfg(feature = "view")]
 pub(crate) use self::findings::reason;
 use self::repeats::repeats;
+use self::slow::slow_text;
+use self::text::{cars_text, closing};
 pub(crate) use self::text::{level_name, text};
 use crate::args::TrainArgs;
 use crate::console::Console;
@@ -26,7 +32,7 @@ use crate::console::Console;
 pub(crate) struct Check {
     /// A train folder, or a model
     train: PathBuf,
-    /// List every part with its class and the reason for it
+    /// List every part with its class and the reason for it, and every fix
     #[arg(long)]
     parts: bool,
     /// Print every message in full, and do not group those that repeat
@@ -53,7 +59,7 @@ impl Check {
         } else {
             console.print(messages)?
         }
-        let findings = Findings::new(&stock, depot.options(), &diagnostics);
+        let findings = Findings::new(&stock, &depot, &diagnostics);
         #[cfg(feature = "bake")]
         let findings = self.measure.run(
             findings,
@@ -63,6 +69,10 @@ impl Check {
             depot.loader(),
             console,
         )?;
-        console.result(&findings, || text(&findings, self.parts))
+        console.result(&findings, || {
+            cars_text(&findings, self.parts)
+                + &slow_text(&findings.openbve, self.parts)
+                + &closing(&findings, self.parts)
+        })
     }
 }

@@ -9,11 +9,15 @@ use railod_render::CarKind;
 
 use super::findings::{CarFindings, Findings, LevelFindings};
 use super::repeats::repeats;
+use super::slow::{fix, groups, heading, same_fixes, saving, shared_folder, totals};
 use super::text::{body_size, start, tier_name, title};
+use super::weight::{FileWeight, Weight, heaviest};
 use crate::console::{Message, plain};
 use crate::table::{counted, grouped, megabytes};
 
 const PORTRAIT_WIDTH: u32 = 520;
+/// Rows for each of draws, triangles and memory.
+const HEAVIEST: usize = 8;
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /// Of one kind of car.
@@ -60,13 +64,15 @@ pub(super) fn page(
                     "Error runs from 0, the same as full detail, to 1, and is measured where the level starts. "
                     "In an error map, black is right and bright is wrong."
                 }
-                nav { @for (cars, car) in findings.kinds() { a href={ "#car" (car.index) } { (cars) } } }
+                nav { a href="#slow" { "What makes it slow" } @for (cars, car) in findings.kinds() { a href={ "#car" (car.index) } { (cars) } } }
                 (messages(diagnostics))
+                (slow(&findings.openbve))
                 @for ((cars, car), pictures) in findings.kinds().zip(pictures) {
                     section id={ "car" (car.index) } {
                         h2 { (cars) }
                         p { code { (car.exterior) } ", body " (body_size(car)) }
                         (levels(car, pictures))
+                        (camera_levels(car))
                         (parts(car, pictures.classes.as_ref()))
                     }
                 }
@@ -107,6 +113,84 @@ fn message(diagnostic: &Diagnostic) -> Markup {
     }
 }
 
+fn slow(weight: &Weight) -> Markup {
+    html! {
+        section #slow {
+            h2 { "What makes it slow" }
+            p { "In OpenBVE it takes " (totals(weight)) " A frame's time follows the draws." }
+            div.pair { (weights("Heaviest parts", &weight.parts)) (weights("Heaviest textures", &weight.textures)) }
+            @if !weight.advice.is_empty() {
+                h3 { "Fixes" }
+                p { "Run commands in the train folder. " code { "mogrify" } " is part of ImageMagick, and changes the file in place." }
+            }
+            @for group in groups(weight) {
+                details open[group.len() <= HEAVIEST] {
+                    summary { (heading(group)) }
+                    table.fixes {
+                        tr { th { "File" } th.number { "Saves" } th { "Fix" } }
+                        @for same in same_fixes(group) {
+                            @for (row, advice) in same.iter().enumerate() {
+                                tr {
+                                    td { code { (advice.path) } br; (advice.problem) }
+                                    td.number { (saving(std::slice::from_ref(advice))) }
+                                    @if row == 0 {
+                                        td rowspan=(same.len()) {
+                                            (fix(advice))
+                                            @if let Some(paste) = &advice.paste {
+                                                pre { @for line in paste.lines() { (line) br; } }
+                                            }
+                                        }
+                                    }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn weights(name: &str, rows: &[FileWeight]) -> Markup {
+    let rows = heaviest(rows, HEAVIEST);
+    let folder = shared_folder(&rows);
+    html! {
+        @if !rows.is_empty() {
+            div {
+                h3 { (name) }
+                @if !folder.is_empty() { p { "In " code { (folder) } } }
+                table {
+                    tr { th { "File" } @for name in ["Shown", "Draws", "Triangles", "Textures"] { th.number { (name) } } }
+                    @for row in rows {
+                        tr {
+                            td { code { (row.path[folder.len()..]) } }
+                            @for count in [row.shown, row.draws, row.triangles] { td.number { (grouped(count as u64)) } }
+                            td.number { (megabytes(row.texture_bytes)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn camera_levels(car: &CarFindings) -> Markup {
+    html! {
+        @if !car.camera_levels.is_empty() {
+            h3 { "Its own levels, by " code { "cameraDistance" } }
+            table.narrow {
+                tr { @for name in ["From", "Parts", "Triangles", "Draws in OpenBVE"] { th.number { (name) } } }
+                @for band in &car.camera_levels {
+                    tr {
+                        td.number { (band.from) " m" }
+                        @for count in [band.parts, band.triangles, band.openbve_draws] { td.number { (grouped(count as u64)) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
 fn levels(car: &CarFindings, pictures: &Pictures) -> Markup {
     html! {
         table.levels {
@@ -131,7 +215,8 @@ fn cost(number: usize, level: &LevelFindings) -> Markup {
         b { (number) ". " (title(level)) } br;
         "from " (start(level)) br;
         (grouped(level.triangles)) " triangles, " (counted(level.parts, "part")) br;
-        (counted(level.draws, "draw")) ", " (megabytes(level.texture_bytes)) br;
+        (counted(level.draws, "draw")) ", and " (grouped(level.openbve_draws as u64)) " in OpenBVE" br;
+        (megabytes(level.texture_bytes)) br;
         @if let Some(error) = level.error.filter(|_| number > 0) {
             "error " b { (format!("{error:.3}")) } " " meter value=(error) low="0.25" high="0.4" optimum="0" {}
         }
@@ -143,14 +228,18 @@ fn parts(car: &CarFindings, classes: Option<&Picture>) -> Markup {
         h3 { "Parts" }
         @if let Some(classes) = classes { (image(classes, "parts coloured by class")) }
         @for (class, [r, g, b]) in CLASS_COLORS {
-            @let parts: Vec<_> = car.parts.iter().filter(|part| part.class == class).collect();
+            @let parts: Vec<_> = car.folded_parts().into_iter().filter(|(part, _)| part.class == class).collect();
             @if !parts.is_empty() {
                 details {
-                    summary { i style={ "background:rgb(" (r) "," (g) "," (b) ")" } {} (class) ": " (counted(parts.len(), "part")) }
+                    summary { i style={ "background:rgb(" (r) "," (g) "," (b) ")" } {} (class) ": " (counted(parts.iter().map(|(_, count)| count).sum(), "part")) }
                     table {
-                        tr { th { "Part" } th { "Hidden from" } th { "Because" } }
-                        @for part in parts {
-                            tr { td { code { (part.path) } } td { (tier_name(part.hidden_from)) } td { (part.reason) } }
+                        tr { th { "File" } @for name in ["Parts", "Triangles", "Draws in OpenBVE"] { th.number { (name) } } th { "Hidden from" } th { "Because" } }
+                        @for (part, count) in parts {
+                            tr {
+                                td { code { (part.path) } }
+                                @for count in [count, part.triangles, part.openbve_draws] { td.number { (grouped(count as u64)) } }
+                                td { (tier_name(part.hidden_from)) } td { (part.reason) }
+                            }
                         }
                     }
                 }

@@ -11,23 +11,33 @@ use crate::table::{Table, counted, grouped, megabytes};
 /// How many file names stand for a group of hidden parts.
 const EXAMPLES: usize = 3;
 
-pub(crate) fn text(findings: &Findings, every_part: bool) -> String {
+/// Each kind of car's levels and the parts that they hide, and the count of messages.
+pub(crate) fn text(findings: &Findings) -> String {
+    cars_text(findings, false) + &closing(findings, false)
+}
+
+pub(super) fn cars_text(findings: &Findings, every_part: bool) -> String {
     let mut text = String::new();
     for (cars, car) in findings.kinds() {
         text +=
             &format!("{cars}: {}, body {}\n{}", plain(&car.exterior), body_size(car), levels(car));
+        text += &camera_levels(car);
         text += &if every_part { parts(car) } else { hidden_parts(car) };
         text += "\n";
     }
+    text
+}
+
+pub(super) fn closing(findings: &Findings, every_part: bool) -> String {
     let count = |severity| {
         findings.diagnostics.iter().filter(|message| message.severity == severity).count()
     };
     let errors = Some(count("error"))
         .filter(|&errors| errors > 0)
         .map(|errors| counted(errors, "error") + ", ");
-    text += &format!("{} under {}: ", counted(findings.cars.len(), "car"), findings.preset);
+    let mut text = format!("{} under {}: ", counted(findings.cars.len(), "car"), findings.preset);
     text += &format!("{}{}.", errors.unwrap_or_default(), counted(count("warning"), "warning"));
-    text + if every_part { "\n" } else { " Add --parts to list every part.\n" }
+    text + if every_part { "\n" } else { " Add --parts to list every part and fix.\n" }
 }
 
 pub(super) fn body_size(car: &CarFindings) -> String {
@@ -54,7 +64,7 @@ pub(super) fn title(level: &LevelFindings) -> String {
     level.model.as_ref().map_or_else(|| level_name(level.kind).into(), plain)
 }
 
-fn levels(car: &CarFindings) -> Table<8> {
+fn levels(car: &CarFindings) -> Table<9> {
     let error = if car.levels.iter().any(|level| level.error.is_some()) { ">error" } else { "" };
     let mut table = Table::new([
         ">level",
@@ -63,6 +73,7 @@ fn levels(car: &CarFindings) -> Table<8> {
         ">parts",
         ">triangles",
         ">draws",
+        ">in OpenBVE",
         ">textures",
         error,
     ]);
@@ -76,6 +87,7 @@ fn levels(car: &CarFindings) -> Table<8> {
             &level.parts,
             &triangles,
             &level.draws,
+            &grouped(level.openbve_draws as u64),
             &textures,
             &error,
         ]);
@@ -83,14 +95,44 @@ fn levels(car: &CarFindings) -> Table<8> {
     table
 }
 
+fn camera_levels(car: &CarFindings) -> String {
+    if car.camera_levels.is_empty() {
+        return String::new();
+    }
+    let mut table =
+        Table::new([">cameraDistance from", ">parts", ">triangles", ">draws in OpenBVE"]);
+    for band in &car.camera_levels {
+        let [triangles, draws] = [band.triangles, band.openbve_draws].map(|it| grouped(it as u64));
+        table.row([&format!("{} m", band.from), &band.parts, &triangles, &draws]);
+    }
+    format!("\n{table}")
+}
+
 pub(super) fn tier_name(hidden_from: Option<u8>) -> &'static str {
     hidden_from.map_or("never", |tier| ["tier 1", "tier 2", "stand-in"][usize::from(tier) - 1])
 }
 
 fn parts(car: &CarFindings) -> String {
-    let mut table = Table::new(["hidden from", "class", "part", "because"]);
-    for part in &car.parts {
-        table.row([&tier_name(part.hidden_from), &part.class, &part.path, &part.reason]);
+    let mut table = Table::new([
+        "hidden from",
+        "class",
+        ">parts",
+        "file",
+        ">triangles",
+        ">in OpenBVE",
+        "because",
+    ]);
+    for (part, count) in car.folded_parts() {
+        let [triangles, draws] = [part.triangles, part.openbve_draws].map(|it| grouped(it as u64));
+        table.row([
+            &tier_name(part.hidden_from),
+            &part.class,
+            &count,
+            &part.path,
+            &triangles,
+            &draws,
+            &part.reason,
+        ]);
     }
     format!("\n{table}")
 }

@@ -63,6 +63,32 @@ fn info_agrees_with_every_reference_line() {
 
 #[test]
 #[ignore = "needs the corpus"]
+fn openbve_draws_are_within_a_tenth_of_its_own_counts() {
+    let desk = desk();
+    let lines = desk.read("corpus/expected-draws.jsonl");
+    let lines = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let trains: Vec<_> = lines.filter(|line| line["train"].is_string()).collect();
+    assert!(!trains.is_empty());
+    for expected in trains {
+        let train = format!("corpus/{}", expected["train"].as_str().unwrap().replace(' ', "~"));
+        let assert_near = |found: &Value, expected: &Value| {
+            let (found, expected) = (number(found), number(expected));
+            assert!(
+                (found - expected).abs() <= expected / 10.0,
+                "{train}: {found}, not {expected}"
+            );
+        };
+        let (_, counts) = desk.picture(&format!("render {train} --size 32x32"));
+        assert_near(&counts["openbve_draws"], &expected["draws"]);
+        let levels = each(&desk.json(&format!("check {train}"))["cars"], "levels");
+        for (levels, expected) in levels.iter().zip(expected["cars"].as_array().unwrap()) {
+            assert_near(&levels[0]["openbve_draws"], expected);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
 fn every_train_checks_and_renders() {
     let desk = desk();
     for (train, cars) in [

@@ -8,6 +8,7 @@ mod failures;
 mod harness;
 mod pictures;
 mod scenes;
+mod slow;
 #[cfg(all(feature = "view", target_os = "linux"))]
 mod window;
 #[cfg(feature = "bake")]

@@ -18,6 +18,12 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         lock(&self.0).get(key)?.get().cloned()
     }
 
+    /// Every finished value, in no order.
+    pub(super) fn finished(&self) -> Vec<(K, V)> {
+        let cells = lock(&self.0);
+        cells.iter().filter_map(|(key, cell)| Some((key.clone(), cell.get()?.clone()))).collect()
+    }
+
     /// Keeps only the finished values that are wanted.
     pub(super) fn retain(&self, wanted: impl Fn(&V) -> bool) {
         lock(&self.0).retain(|_, cell| cell.get().is_some_and(&wanted));

@@ -1,6 +1,7 @@
 //! The one way in: reads each file once and collects what was wrong with it.
 
 mod cache;
+mod census;
 mod log;
 mod models;
 mod paths;
@@ -17,6 +18,7 @@ use encoding_rs::{Encoding, UTF_8};
 use hashbrown::{DefaultHashBuilder, HashMap};
 
 use self::cache::{Cache, lock};
+pub use self::census::{TextureFile, TextureUse};
 use self::log::Log;
 use crate::diagnostic::within;
 use crate::files::normalize;

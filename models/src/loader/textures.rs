@@ -34,7 +34,7 @@ impl Loader {
         })
     }
 
-    fn image(&self, path: &Path) -> Result<Image, Diagnostic> {
+    pub(super) fn image(&self, path: &Path) -> Result<Image, Diagnostic> {
         let path = normalize(path);
         self.images.get_or_make(&path, || {
             self.check_budget(&path)?;

@@ -68,7 +68,7 @@ impl Transparency {
 }
 
 impl Key {
-    fn color(self, image: &Image) -> [u8; 3] {
+    pub(crate) fn color(self, image: &Image) -> [u8; 3] {
         match self {
             Self::Exact(color) => color,
             Self::TopLeft => rgb(image.texture.pixels[0]),

@@ -12,6 +12,7 @@ mod limits;
 mod loader;
 mod mdl;
 mod obj;
+mod openbve;
 mod output;
 mod properties;
 mod references;

@@ -118,6 +118,10 @@ impl Scenery {
         }
     }
 
+    pub(crate) fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.cells.values()
+    }
+
     pub(crate) fn visit_near(&mut self, point: DVec3, range: f32, visit: impl FnMut(&mut Cell)) {
         visit_near(&mut self.cells, point, range, visit);
     }

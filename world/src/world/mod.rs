@@ -3,6 +3,7 @@
 mod held;
 mod lights;
 mod objects;
+mod openbve;
 mod pick;
 mod trains;
 mod views;

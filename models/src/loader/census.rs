@@ -1,0 +1,134 @@
+//! Which image files some meshes use, and how densely.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::Loader;
+use crate::texture::{AlphaUse, Key, Transparency};
+use crate::{Mesh, Texture};
+
+/// A texture is as dense as it is on all but this share of its area. The least would let one
+/// stretched sliver speak for it, and the mean would hide a wall behind many small labels.
+const COARSER_SHARE: f64 = 0.25;
+
+/// An image file, and what models make of it.
+#[derive(Clone, Debug)]
+pub struct TextureFile {
+    /// The file.
+    pub path: PathBuf,
+    /// Its pixels, with no colour key applied.
+    pub image: Arc<Texture>,
+    /// Empty unless it is a paletted BMP.
+    pub palette: Arc<[[u8; 3]]>,
+    /// One for each different result of a colour key or a mask.
+    pub uses: Vec<TextureUse>,
+    /// Every colour that some model cuts out of it, whether or not a texel has that colour.
+    pub keys: Vec<[u8; 3]>,
+    /// Whether it has or is a mask, takes its key from a corner, or has its alpha tested or ignored.
+    pub is_special: bool,
+    /// Texels to a metre. `None` if each face takes one colour from it.
+    pub density: Option<f32>,
+}
+
+/// An image as some materials hold it.
+#[derive(Clone, Debug)]
+pub struct TextureUse {
+    /// What the materials hold. Files with the same pixels share it.
+    pub texture: Arc<Texture>,
+    /// The colour that was cut out.
+    pub key: Option<[u8; 3]>,
+}
+
+impl TextureFile {
+    /// The memory that it takes in a simulator that knows textures by their paths, with mip maps,
+    /// after it has been halved some times.
+    pub fn bytes(&self, halvings: u32) -> u64 {
+        self.uses.len() as u64 * self.image.bytes(halvings)
+    }
+}
+
+impl Loader {
+    /// The files behind the textures of some meshes, by path. The meshes are ones that this loader
+    /// has loaded since it last [released](Self::release_unused) anything.
+    pub fn texture_files<'a>(
+        &self,
+        meshes: impl IntoIterator<Item = &'a Mesh>,
+    ) -> Vec<TextureFile> {
+        let patches = patches(meshes);
+        let mut loaded = BTreeMap::<_, Vec<_>>::new();
+        for ((path, how), texture) in self.textures.finished() {
+            loaded.entry(path).or_default().extend(texture.ok().map(|texture| (how, texture)));
+        }
+        let masks: HashSet<&Path> =
+            loaded.values().flatten().filter_map(|(how, _)| how.mask.as_deref()).collect();
+
+        let file = |(path, ways): (&PathBuf, &Vec<(Transparency, Arc<Texture>)>)| {
+            let is_used = |texture: &Arc<Texture>| patches.contains_key(&Arc::as_ptr(texture));
+            ways.iter().find(|(_, texture)| is_used(texture))?;
+            let image = self.image(path).ok()?;
+            let key = |how: &Transparency| how.key.map(|key| key.color(&image));
+            let mut keys: Vec<_> = ways.iter().filter_map(|(how, _)| key(how)).collect();
+            keys.sort_unstable();
+            keys.dedup();
+            let mut uses: Vec<_> = (ways.iter().filter(|(_, texture)| is_used(texture)))
+                .map(|(how, texture)| TextureUse {
+                    texture: Arc::clone(texture),
+                    key: key(how).filter(|_| !Arc::ptr_eq(texture, &image.texture)),
+                })
+                .collect();
+            uses.sort_by_key(|it| it.key);
+            uses.dedup_by(|a, b| Arc::ptr_eq(&a.texture, &b.texture));
+            let is_special = |how: &Transparency| {
+                how.mask.is_some() || how.key == Some(Key::TopLeft) || how.alpha != AlphaUse::Blend
+            };
+            let own = uses.iter().flat_map(|it| &patches[&Arc::as_ptr(&it.texture)]);
+            Some(TextureFile {
+                path: path.clone(),
+                is_special: masks.contains(&**path) || ways.iter().any(|(how, _)| is_special(how)),
+                density: density(own.copied().collect()),
+                image: image.texture,
+                palette: image.palette,
+                uses,
+                keys,
+            })
+        };
+        loaded.iter().filter_map(file).collect()
+    }
+}
+
+/// A textured triangle.
+#[derive(Clone, Copy)]
+struct Patch {
+    density: f32,
+    area: f64,
+}
+
+fn patches<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> HashMap<*const Texture, Vec<Patch>> {
+    let (mut seen, mut patches) = (HashSet::new(), HashMap::<_, Vec<_>>::new());
+    for mesh in meshes.into_iter().filter(|&mesh| seen.insert(std::ptr::from_ref(mesh))) {
+        for surface in &mesh.surfaces {
+            for texture in surface.material.textures() {
+                let own = mesh.faces_of(surface).filter_map(|face| {
+                    let [a, b, c] = face.uvs().map(|uv| uv * texture.size());
+                    let area = face.area_vector().length();
+                    let density = ((b - a).perp_dot(c - a).abs() / 2.0 / area).sqrt();
+                    density.is_normal().then_some(Patch { density, area: area.into() })
+                });
+                patches.entry(Arc::as_ptr(texture)).or_default().extend(own);
+            }
+        }
+    }
+    patches
+}
+
+fn density(mut patches: Vec<Patch>) -> Option<f32> {
+    patches.sort_by(|a, b| a.density.total_cmp(&b.density));
+    let mut left = COARSER_SHARE * patches.iter().map(|patch| patch.area).sum::<f64>();
+    patches.into_iter().find_map(|patch| {
+        left -= patch.area;
+        (left < 0.0).then_some(patch.density)
+    })
+}

@@ -1,0 +1,143 @@
+//! Advice on image files.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use railod_models::mesh::{SOLID_ALPHA, TimeOfDay};
+use railod_models::openbve::{draws_by_material, is_drawn_twice};
+use railod_models::{Alpha, Material, Texture, TextureFile, TextureUse};
+use railod_render::part_path;
+
+use super::{Advice, Kind, argument, first_of};
+use crate::check::weight::MeshFile;
+use crate::table::{counted, grouped};
+
+/// The pixels that a metre covers from 2 m, at 1080 lines and 45 degrees. A player on a platform or
+/// in a seat is seldom nearer to what they look at.
+const MOST_TEXELS_A_METRE: f32 = 652.0;
+/// A smaller saving is lost in a train's total.
+const WORTH_AN_EDIT: u64 = 250_000;
+/// See-through texels are strays if there are no more than this, and they are under one in
+/// [`STRAY_ONE_IN`]. The smallest holes that authors mean, such as a bolt's, are larger.
+const MOST_STRAYS: usize = 16;
+const STRAY_ONE_IN: usize = 1_000;
+/// What ImageMagick writes in a form that OpenBVE reads.
+const REWRITABLE: [&str; 6] = ["png", "bmp", "jpg", "jpeg", "tif", "tiff"];
+
+pub(super) fn advice(folder: &Path, meshes: &[MeshFile], images: &[TextureFile]) -> Vec<Advice> {
+    let (mut all, mut firsts) = (Vec::new(), HashMap::new());
+    for image in images {
+        let path = part_path(folder, &image.path);
+        let first = firsts.entry(Arc::as_ptr(&image.image)).or_insert_with(|| path.clone());
+        if *first != path {
+            all.extend(duplicate(image, &path, first));
+            continue;
+        }
+        all.extend(dense(image, &path));
+        if !image.is_special {
+            all.extend(image.uses.iter().filter_map(|it| stray(folder, image, it, meshes)));
+        }
+    }
+    all
+}
+
+fn duplicate(image: &TextureFile, path: &str, first: &str) -> Option<Advice> {
+    (image.bytes(0) >= WORTH_AN_EDIT).then(|| Advice {
+        kind: Kind::DuplicateTexture,
+        path: path.into(),
+        problem: format!("it has the same pixels as {first}"),
+        saves_draws: 0,
+        saves_bytes: image.bytes(0),
+        fix: "Have its models name that file instead".into(),
+        paste: None,
+    })
+}
+
+fn dense(image: &TextureFile, path: &str) -> Option<Advice> {
+    let (density, Texture { width, height, .. }) = (image.density?, &*image.image);
+    let spare = (density / MOST_TEXELS_A_METRE) as u32;
+    let halvings = spare.checked_ilog2()?.min(width.max(height).checked_ilog2()?);
+    let saves_bytes = image.bytes(0) - image.bytes(halvings);
+    let [new_width, new_height] = [width, height].map(|side| (side >> halvings).max(1));
+    // Blending would leave a fringe of the key's colour round every hole.
+    let is_keyed = image.uses.iter().any(|it| it.key.is_some());
+    let (how, manner) = if is_keyed { ("sample", ", without blending") } else { ("resize", "") };
+    (saves_bytes >= WORTH_AN_EDIT).then(|| Advice {
+        kind: Kind::DenseTexture,
+        path: path.into(),
+        problem: format!(
+            "{width} x {height} gives {} texels a metre, and {MOST_TEXELS_A_METRE} show from 2 m",
+            grouped(density as u64)
+        ),
+        saves_draws: 0,
+        saves_bytes,
+        fix: format!("Shrink it to {new_width} x {new_height}{manner}"),
+        paste: mogrify(&format!("-{how} {new_width}x{new_height}"), path)
+            .filter(|_| !image.is_special),
+    })
+}
+
+fn stray(
+    folder: &Path,
+    image: &TextureFile,
+    TextureUse { texture, key }: &TextureUse,
+    meshes: &[MeshFile],
+) -> Option<Advice> {
+    if texture.alpha == Alpha::Opaque {
+        return None;
+    }
+    let is_this = |other: &Arc<Texture>| Arc::ptr_eq(other, texture);
+    let has_it = |material: &Material| material.textures().any(is_this);
+    let is_cause = |material: &Material| {
+        is_drawn_twice(material)
+            && has_it(material)
+            && material.textures().all(|other| is_this(other) || other.alpha == Alpha::Opaque)
+    };
+    let users: Vec<_> = (meshes.iter())
+        .filter(|file| file.state.mesh.surfaces.iter().any(|surface| has_it(&surface.material)))
+        .collect();
+    let doubled = users.iter().flat_map(|file| {
+        let materials = draws_by_material(&file.state.mesh, TimeOfDay::Day);
+        materials.filter(|(material, _)| is_cause(material)).map(|(_, draws)| file.shown * draws)
+    });
+    let saves_draws = doubled.sum::<usize>() / 2;
+    if saves_draws == 0 {
+        return None;
+    }
+
+    let is_clear = |&at: &usize| f32::from(texture.pixels[at][3]) / 255.0 < SOLID_ALPHA;
+    let clear = || (0..texture.pixels.len()).filter(is_clear);
+    let shows_holes = |file: &&MeshFile| {
+        let mut faces = file.state.mesh.faces();
+        file.shifts
+            || faces.any(|face| has_it(face.material) && texture.has_holes_under(face.uvs()))
+    };
+    let (count, width) = (clear().count(), texture.width as usize);
+    let problem = match clear().next() {
+        None => "its alpha is a little short of solid, too little to see".into(),
+        Some(at) if count <= MOST_STRAYS && count * STRAY_ONE_IN < texture.pixels.len() => {
+            let (count, x, y) = (counted(count, "texel"), at % width, at / width);
+            format!("it is see-through by {count}, from x {x}, y {y}")
+        }
+        Some(_) if !users.iter().any(shows_holes) => "no face shows its see-through texels".into(),
+        Some(_) => return None,
+    };
+    let path = part_path(folder, &image.path);
+    let (fix, paste) = match key {
+        Some([r, g, b]) => {
+            let files = first_of(folder, &users[0].state.path, users.len());
+            (format!("Take its colour key, {r}, {g}, {b}, out of {files}"), None)
+        }
+        None => ("Save it without alpha".into(), mogrify("-alpha off", &path)),
+    };
+    Some(Advice { kind: Kind::StrayTexel, path, problem, saves_draws, saves_bytes: 0, fix, paste })
+}
+
+fn mogrify(options: &str, path: &str) -> Option<String> {
+    let (_, extension) = path.rsplit_once('.')?;
+    REWRITABLE.iter().find(|known| extension.eq_ignore_ascii_case(known))?;
+    // OpenBVE logs an error for the later kind of BMP that it would otherwise write.
+    let kind = if extension.eq_ignore_ascii_case("bmp") { " -define bmp:format=bmp3" } else { "" };
+    Some(format!("mogrify {options}{kind} {}", argument(path)?))
+}
