@@ -10,6 +10,7 @@ mod light_asset;
 mod list;
 mod options;
 mod placement;
+mod scene;
 mod shape;
 mod sky;
 mod state;
@@ -17,8 +18,8 @@ mod view;
 mod world;
 
 pub use depot::{
-    CarKind, CarLevel, CarModel, Cost, Depot, LoadedCar, LoadedScene, LoadedTrain, Mount, Placed,
-    Prop, TrainOptions, cfg_diagnostic, part_path, settled_poses,
+    CarKind, CarLevel, CarModel, Cost, Depot, LoadedCar, LoadedTrain, Mount, Placed, Prop,
+    TrainOptions, cfg_diagnostic, part_path, settled_poses,
 };
 pub use environment::Environment;
 pub use error::WorldError;
@@ -30,6 +31,7 @@ pub use options::{BadVariable, Options};
 pub use placement::{CarPose, Placement, TrackPoint};
 pub use railod_mesh::{Blend, Camera, Lens, Picture, glam};
 pub use railod_tiers::{Layer, Layers, Piece};
+pub use scene::LoadedScene;
 pub use shape::{DrawShape, Group, JointState, ShapeVertex};
 pub use sky::{Sky, tone_map};
 pub use state::Role;

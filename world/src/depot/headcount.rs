@@ -12,14 +12,14 @@ const MOST_CAR_LIGHTS: usize = 2_000_000;
 
 /// What a train or a scene holds so far.
 #[derive(Default)]
-pub(super) struct Headcount {
+pub(crate) struct Headcount {
     cars: usize,
     moving_parts: usize,
     lights: usize,
 }
 
 impl Headcount {
-    pub(super) fn add_cars(&mut self, cars: &[Arc<LoadedCar>]) -> Result<(), String> {
+    pub(crate) fn add_cars(&mut self, cars: &[Arc<LoadedCar>]) -> Result<(), String> {
         for car in cars {
             self.cars += 1;
             self.moving_parts +=
@@ -29,7 +29,7 @@ impl Headcount {
         self.check()
     }
 
-    pub(super) fn add_object(&mut self, prop: &Prop) -> Result<(), String> {
+    pub(crate) fn add_object(&mut self, prop: &Prop) -> Result<(), String> {
         self.moving_parts += prop.shape.joints.len();
         self.check()
     }

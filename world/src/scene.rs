@@ -8,11 +8,7 @@ use railod_mesh::Camera;
 use railod_models::{Consist, Diagnostic, Place, SceneCar, SceneObject, SceneTrain, Severity};
 use railod_tiers::Fog;
 
-use super::Depot;
-use super::headcount::Headcount;
-use super::prop::Prop;
-use super::source::TrainOptions;
-use super::train::LoadedCar;
+use crate::depot::{Depot, Headcount, LoadedCar, Prop, TrainOptions};
 use crate::environment::Environment;
 use crate::error::WorldError;
 use crate::light_asset::LightAsset;
@@ -36,8 +32,8 @@ impl Depot {
         path: &Path,
         options: &TrainOptions,
     ) -> Result<LoadedScene, Diagnostic> {
-        let scene = self.loader.scene(path)?;
-        let mut world = World::new(&self.options);
+        let scene = self.loader().scene(path)?;
+        let mut world = World::new(self.options());
         world.environment = Environment {
             sky: if scene.night { Sky::NIGHT } else { Sky::DAY },
             ground: Environment::default().ground.filter(|_| scene.ground),
@@ -47,7 +43,7 @@ impl Depot {
         };
 
         for table in &scene.lights {
-            world.add_light(table.position, LightAsset::load(table, &self.loader)?);
+            world.add_light(table.position, LightAsset::load(table, self.loader())?);
         }
         // Everything is loaded and counted before any of it is given a running state.
         let mut headcount = Headcount::default();
@@ -58,7 +54,7 @@ impl Depot {
             headcount.add_cars(&cars).map_err(|cause| fault(&train.place, cause))?;
             consists.push(cars);
         }
-        self.loader.preload(scene.objects.iter().map(|object| &*object.path));
+        self.loader().preload(scene.objects.iter().map(|object| &*object.path));
         let mut objects = Vec::new();
         for object in &scene.objects {
             if let Some((prop, role)) = self.object(object) {
@@ -121,7 +117,7 @@ impl Depot {
     fn object(&mut self, object: &SceneObject) -> Option<(Arc<Prop>, Role)> {
         let prop = self.prop(&object.path);
         let warn = |key, message: String| {
-            self.loader.report(object.place.diagnostic(Severity::Warning, key, message))
+            self.loader().report(object.place.diagnostic(Severity::Warning, key, message))
         };
         let prop = prop
             .inspect_err(|cause| warn("path", format!("the object is left out: {cause}")))
