@@ -74,7 +74,8 @@ impl Shell {
 
         // Lit glass may be a window or a beam, and only the body can tell which.
         let is_solid = |(triangle, _): &(Triangle, u32)| {
-            !(triangle.lit && triangle.blend == Blend::Glass) && !lies_on_track(triangle)
+            let is_lit_glass = triangle.lit && triangle.blend == Blend::Glass;
+            !is_lit_glass && !lies_on_track(triangle)
         };
         let has_solid = triangles.iter().any(|entry| is_shape(entry) && is_solid(entry));
         let is_outline =

@@ -1,6 +1,6 @@
 use heapless::Vec;
 
-use crate::clocks::Rate;
+use crate::clocks::{Rate, time_step};
 use crate::preset::{BALANCED, scale_distance, usable_scale};
 use crate::{Content, CustomLevel, DWELL, HYSTERESIS, LevelKind, Preset, Rung, Settings, Switches};
 
@@ -88,7 +88,7 @@ impl Ladder {
         let mut ladder = Self {
             full_detail: settings.full_detail.max(0.0),
             // A fade must end before the next change may begin.
-            fade_time: settings.fade_time.max(0.0).min(DWELL),
+            fade_time: time_step(settings.fade_time).min(DWELL),
             tier_starts: [tier1, tier2, stand_in],
             ..Self::always_full()
         };

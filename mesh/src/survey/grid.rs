@@ -84,7 +84,7 @@ impl Grid {
             .max(libm::sqrtf(area as f32 / MOST_WORK));
         let origin = anchor - ((anchor - region.min) / cell).floor() * cell;
         let counts = ((region.max - origin) / cell).ceil().to_array();
-        Self { origin, cell, counts: counts.map(|count| count.min(MOST_CELLS).max(1.0) as usize) }
+        Self { origin, cell, counts: counts.map(|count| (count.min(MOST_CELLS) as usize).max(1)) }
     }
 
     /// The space that it covers.
