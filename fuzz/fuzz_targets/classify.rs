@@ -2,7 +2,7 @@
 #![no_main]
 
 use glam::{Vec3, vec3};
-use railod_classify::{Bounds, Finish, Override, Part, State, Triangle, find_lamps, sort};
+use railod_classify::{Blend, Bounds, Override, Part, State, Triangle, find_lamps, sort};
 use railod_fuzz::Input;
 
 fn triangle(input: &mut Input) -> Triangle {
@@ -10,23 +10,27 @@ fn triangle(input: &mut Input) -> Triangle {
     Triangle {
         corners: [(); 3].map(|()| centre + input.point(size)),
         two_sided: input.any(),
-        finish: input.pick(&[Finish::Solid, Finish::CutOut, Finish::Glass, Finish::Glow]),
+        blend: input.pick(&[Blend::Opaque, Blend::CutOut, Blend::Glass, Blend::Additive]),
         lit: input.any(),
     }
 }
 
 fn part(input: &mut Input) -> Part {
     Part {
-        path: input.pick(&["a.csv", "Int/b.csv", "numbers\\é.x", "coupler/c.b3d", ""]).into(),
+        path: input
+            .pick(&["a.csv", "Int/b.csv", "numbers\\é.x", "coupler/c.b3d", "Coupler_İ2", ""])
+            .into(),
         shown: input.pick(&[Some(0), Some(1), Some(7), None]),
         listed: input.pick(&[
             None,
             None,
             None,
+            Some(Override::Lamp),
             Some(Override::Keep),
             Some(Override::Interior),
             Some(Override::Small),
         ]),
+        moves: input.any(),
         states: input.list(2, |input| State::new(input.list(8, triangle))),
     }
 }
@@ -56,7 +60,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
             "{lamp:?}"
         );
         assert!(lamp.facing == Vec3::ZERO || lamp.facing.is_normalized(), "{lamp:?}");
-        let triangles = &parts[lamp.part].states[lamp.state].triangles;
+        let triangles = parts[lamp.part].states[lamp.state].triangles();
         assert!(lamp.triangles.iter().all(|&index| triangles[index].lit));
     }
 });

@@ -4,8 +4,8 @@
 
 use glam::{DVec3, UVec2};
 use railod_fuzz::Input;
-use railod_render::{Camera, Depot, DrawList, Options, Placement, Role, TrainOptions, World};
 use railod_tiers::Preset;
+use railod_world::{Camera, Depot, DrawList, Options, Placement, Role, TrainOptions, World};
 
 fn check(list: &DrawList) {
     let mut next = 0;
@@ -27,6 +27,10 @@ fn check(list: &DrawList) {
         }
     }
     assert_eq!(next as usize, list.instances.len());
+    for pane in &list.panes {
+        let indices = list.library.shapes[pane.shape].indices.len();
+        assert!(pane.instance < next && pane.first_index as usize + 3 <= indices);
+    }
     for sprite in &list.sprites {
         assert!(
             sprite.centre.is_finite() && sprite.half_size.is_finite() && sprite.color.is_finite(),
@@ -61,12 +65,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     for _ in 0..10 {
         let trains: Vec<_> = world.trains().collect();
         let train = input.pick(&trains);
-        let car = input.below(world.cars(train).len());
+        let car = input.below(world.cars(train).unwrap().len());
         match input.below(6) {
-            0 => world.turn(train, car),
+            0 => world.turn(train, car).unwrap(),
             1 => _ = world.uncouple(train, car),
-            2 if train != trains[0] => world.couple(trains[0], train),
-            3 if train != trains[0] => world.remove_train(train),
+            2 if train != trains[0] => world.couple(trains[0], train).unwrap(),
+            3 if train != trains[0] => world.remove_train(train).unwrap(),
             4 => world.set(train, "reverserNotch", input.size(2.0) as f64 - 1.0).unwrap(),
             _ => {}
         }

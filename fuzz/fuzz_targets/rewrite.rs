@@ -12,7 +12,8 @@ use railod_models::output::Content;
 use railod_models::{Files, Inputs, Loader, MemoryFiles, Model, Motion, Part, TrainState};
 
 const FOLDER: &str = "/railod-fuzz/train";
-const FUZZED: [&str; 6] = ["a.animated", "../shared/b.animated", "../shared/c.csv", "sound.cfg", "panel.xml", "ats.cfg"];
+const FUZZED: [&str; 6] =
+    ["a.animated", "../shared/b.animated", "../shared/c.csv", "sound.cfg", "panel.xml", "ats.cfg"];
 const PRIVATE: &[u8] = b"private";
 const FAR_MODEL: &str = "Cylinder,5,1,1,1";
 const SWITCH: f32 = 100.0;
@@ -44,12 +45,14 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         ("../home/tax.csv", PRIVATE),
         (".env", PRIVATE),
     ];
-    let named: Vec<_> = fixed.into_iter().chain(FUZZED.into_iter().zip(railod_fuzz::pieces(data))).collect();
+    let named: Vec<_> =
+        fixed.into_iter().chain(FUZZED.into_iter().zip(railod_fuzz::pieces(data))).collect();
     if named[fixed.len()..].iter().any(|(_, bytes)| *bytes == PRIVATE) {
         return;
     }
     let files: MemoryFiles = named.iter().map(|&(name, bytes)| (at(name), bytes)).collect();
-    let own: Vec<PathBuf> = named.iter().filter(|(name, _)| !name.starts_with('.')).map(|(name, _)| at(name)).collect();
+    let own: Vec<PathBuf> =
+        named.iter().filter(|(name, _)| !name.starts_with('.')).map(|(name, _)| at(name)).collect();
 
     let loader = as_openbve(files.clone());
     let exterior = Arc::clone(&loader.train(FOLDER.as_ref()).unwrap().cars[0].exterior);
@@ -57,8 +60,18 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     }
     let (name, note) = ("far.csv".to_owned(), String::new());
-    let levels = vec![LevelModel { from: SWITCH, files: vec![(name.clone(), FAR_MODEL.into())], name, note }];
-    let baked = [CarLevels { cars: vec![0], exterior: at(FUZZED[0]), always_shown: HashSet::new(), levels }];
+    let levels = vec![LevelModel {
+        from: SWITCH,
+        files: vec![(name.clone(), FAR_MODEL.into())],
+        name,
+        note,
+    }];
+    let baked = [CarLevels {
+        cars: vec![0],
+        exterior: at(FUZZED[0]),
+        always_shown: HashSet::new(),
+        levels,
+    }];
     let copied = openbve_copy(&loader, FOLDER.as_ref(), &own, &baked).unwrap();
 
     let mut copy = MemoryFiles::new();
@@ -77,7 +90,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if reread.losses().iter().any(|loss| loss.message.contains("over the limit")) {
         return;
     }
-    let is_left_out = copied.warnings.iter().any(|warning| warning.message.contains("is not a model"));
+    let is_left_out =
+        copied.warnings.iter().any(|warning| warning.message.contains("is not a model"));
     let draws_lots = data.to_ascii_lowercase().windows(6).any(|word| word == b"random");
     if !is_left_out && !draws_lots {
         assert_eq!(shown(&new, 10.0), shown(&exterior, 10.0));

@@ -5,10 +5,7 @@ use railod_fuzz::check_diagnostics;
 use railod_models::{LightTable, Loader, Severity};
 
 fn check_light(loader: &Loader, light: &LightTable) {
-    let numbers =
-        [light.yaw, light.pitch, light.watts, light.lumens, light.inner_angle, light.outer_angle];
-    assert!(numbers.into_iter().flatten().chain([light.radius]).all(f32::is_finite));
-    assert!(light.position.is_finite() && light.watts.is_some() != light.lumens.is_some());
+    assert!(light.position.is_finite() && light.light.validate().is_ok());
     let blamed = light.diagnostic(Severity::Error, "radius", "too far");
     assert!(blamed.line.is_some());
     loader.report(blamed);
@@ -16,7 +13,7 @@ fn check_light(loader: &Loader, light: &LightTable) {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let loader = railod_fuzz::loader(&["lights.toml"], data);
-    for light in loader.train_lights("".as_ref()).lights {
+    for light in loader.train_lights("".as_ref()) {
         assert!(light.car.is_some());
         check_light(&loader, &light);
     }

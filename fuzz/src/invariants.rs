@@ -45,13 +45,7 @@ fn check_mesh(mesh: &Mesh) {
     }
     for surface in &mesh.surfaces {
         assert!((1..=surface.triangles.len()).contains(&(surface.faces as usize)));
-        assert!(
-            surface
-                .triangles
-                .as_flattened()
-                .iter()
-                .all(|&index| (index as usize) < mesh.vertices.len())
-        );
+        assert_eq!(mesh.faces_of(surface).count(), surface.triangles.len());
         let material = &surface.material;
         let channels = material.color.to_array().into_iter().chain(material.emissive.to_array());
         assert!(channels.into_iter().all(|channel| (0.0..=1.0).contains(&channel)), "{material:?}");

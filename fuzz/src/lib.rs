@@ -2,6 +2,7 @@
 
 mod input;
 mod invariants;
+mod meshes;
 
 pub use input::{Input, loader, pieces};
 pub use invariants::{check_diagnostics, check_model, check_texture, load_and_check};
