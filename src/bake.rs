@@ -1,11 +1,12 @@
 //! `railod bake`.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use clap::{Args, ValueEnum};
-use railod_bake::{BakeOptions, Baked, BakedKind, Error, Row, Simulator};
+use railod_bake::{BakeOptions, Baked, BakedKind, Error, LastLevel, Row, Simulator};
 use railod_tiers::Preset;
 use serde::Serialize;
 
@@ -29,6 +30,18 @@ pub(crate) struct Bake {
     /// Start each level where its error falls under this
     #[arg(long, value_name = "E", default_value_t = BakeOptions::default().max_error, value_parser = number(0.001..=1.0))]
     max_error: f32,
+    /// Start no level nearer than this [default: 85 for obnd, and just outside the car for openbve]
+    #[arg(long, value_name = "M", value_parser = number(1.0..=10_000.0))]
+    nearest: Option<f32>,
+    /// The most triangles in a car's farthest models, its lamps included
+    #[arg(long, value_name = "N", default_value_t = BakeOptions::default().far_triangles as u32, value_parser = clap::value_parser!(u32).range(100..=100_000))]
+    triangles: u32,
+    /// End each baked car's levels with the box, or with nothing
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    last: Option<Last>,
+    /// Where that last level starts [default: where the stand-in does]
+    #[arg(long, value_name = "M", requires = "last", value_parser = number(1.0..=100_000.0))]
+    last_from: Option<f32>,
     /// Who will read the result
     #[arg(long = "for", value_name = "SIMULATOR", ignore_case = true, default_value = "obnd")]
     simulator: Reader,
@@ -48,6 +61,16 @@ enum Reader {
     Obnd,
     /// A copy of the train that switches on cameraDistance
     Openbve,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Last {
+    /// OBND's box stand-in
+    #[value(alias = "@standin")]
+    Standin,
+    /// Nothing
+    #[value(alias = "@none")]
+    None,
 }
 
 #[derive(Serialize)]
@@ -75,7 +98,9 @@ struct Level {
     kind: &'static str,
     model: Option<String>,
     triangles: u64,
+    openbve_draws: usize,
     error: f32,
+    frozen: Vec<String>,
     #[serde(skip)]
     name: &'static str,
 }
@@ -91,10 +116,17 @@ impl Bake {
         let (depot, stock) = load.train(&self.train, console)?;
         console.report(&depot.loader().take_diagnostics());
 
+        let last_from = self.last_from.or(Preset::Balanced.settings().map(|it| it.stand_in));
         let options = BakeOptions {
             out: self.out.clone(),
             force: self.force,
             max_error: self.max_error,
+            nearest: self.nearest,
+            far_triangles: self.triangles as usize,
+            last: self.last.zip(last_from).map(|(last, from)| match last {
+                Last::Standin => LastLevel::StandIn(from),
+                Last::None => LastLevel::Nothing(from),
+            }),
             simulator: match self.simulator {
                 Reader::Obnd => Simulator::Obnd,
                 Reader::Openbve => Simulator::OpenBve,
@@ -127,12 +159,14 @@ fn with_flags(error: Error) -> anyhow::Error {
 impl Summary {
     fn new(Baked { kinds, interior, files, backups, outside, .. }: Baked, folder: PathBuf) -> Self {
         let levels = |rows: Vec<Row>| {
-            let level = |Row { kind, model, from, triangles, error }| Level {
+            let level = |Row { kind, model, from, triangles, draws, error, frozen }| Level {
                 from,
                 kind: kind.name(),
                 model,
                 triangles,
+                openbve_draws: draws,
                 error,
+                frozen,
                 name: level_name(kind),
             };
             rows.into_iter().map(level).collect()
@@ -156,20 +190,48 @@ impl Summary {
     }
 }
 
+/// Names the first few of the parts that each level is the first to freeze.
+fn write_frozen(f: &mut fmt::Formatter, levels: &[Level]) -> fmt::Result {
+    const MOST_NAMED: usize = 4;
+    let mut known = HashSet::new();
+    for Level { from, frozen, .. } in levels {
+        let new: Vec<&String> = frozen.iter().filter(|file| known.insert(*file)).collect();
+        let names =
+            new.iter().take(MOST_NAMED).map(|file| plain(file.rsplit('/').next().unwrap_or(file)));
+        let names = names.collect::<Vec<_>>().join(", ");
+        match new.len().saturating_sub(MOST_NAMED) {
+            _ if new.is_empty() => {}
+            0 => writeln!(f, "  Frozen from {from:.0} m: {names}.")?,
+            more => writeln!(
+                f,
+                "  Frozen from {from:.0} m: {names} and {more} more, which --json lists."
+            )?,
+        }
+    }
+    Ok(())
+}
+
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for Kind { cars, before, after, left_alone } in &self.kinds {
-            let mut table = Table::new(["", ">from", "shows", ">triangles", ">error"]);
+            let mut table = Table::new(["", ">from", "shows", ">triangles", ">draws", ">error"]);
             for (when, levels) in [("before", before), ("baked", after)] {
                 for (row, level) in levels.iter().enumerate() {
                     let name = level.model.as_ref().map_or(level.name.into(), plain);
-                    let (from, error) =
-                        (format!("{:.0} m", level.from), format!("{:.3}", level.error));
+                    let (from, error) = (
+                        format!("{:.0} m", level.from),
+                        if level.error.is_nan() {
+                            "?".into()
+                        } else {
+                            format!("{:.3}", level.error)
+                        },
+                    );
                     table.row([
                         &if row == 0 { when } else { "" },
                         &from,
                         &name,
                         &grouped(level.triangles),
+                        &level.openbve_draws,
                         &error,
                     ]);
                 }
@@ -181,6 +243,7 @@ impl fmt::Display for Summary {
                 if cars.len() > 1 { "s" } else { "" },
                 numbers.join(", ")
             )?;
+            write_frozen(f, after)?;
             left_alone.iter().try_for_each(|why| writeln!(f, "  Left alone: {why}."))?;
             writeln!(f)?;
         }

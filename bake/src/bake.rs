@@ -1,19 +1,30 @@
 //! Baking a whole train.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use railod_models::{Format, Part};
-use railod_world::{CarKind, CarLevel, Layer, LoadedTrain, Mount};
+use railod_models::Format;
+use railod_standin::BOX_TRIANGLES;
+use railod_tiers::LevelKind;
+use railod_world::{CarKind, CarLevel, LoadedTrain, part_path};
 use rayon::prelude::*;
 
-use crate::export::{CarLevels, LevelModel, ObndExport, OpenBveExport};
-use crate::levels::{BakedLevel, choose};
+use crate::candidate::{DISTANCES, Subject, candidates};
+use crate::export::{CarLevels, LevelFiles, LevelModel, ObndExport, OpenBveExport};
+use crate::figure::Figure;
+use crate::gauge::Staying;
+use crate::ladder::{BakedLevel, Limits, choose};
+use crate::sets::identical_cars;
 use crate::sources::{Sources, absolute};
 use crate::{
-    BakeOptions, Baked, BakedKind, Error, Gauge, LeftAlone, Row, Simulator, b3d, interior,
+    BakeOptions, Baked, BakedKind, Error, Gauge, LastLevel, LeftAlone, Row, Simulator, interior,
 };
+
+/// The nearest that every preset lets a level start, once it has scaled it.
+const NEAREST_IN_OBND: f32 = 85.0;
+/// A camera this far beyond a car's end still gets the author's own parts.
+const BESIDE_THE_CAR: f32 = 5.0;
 
 /// A step that is starting.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +41,8 @@ pub struct Progress {
 struct Plan<'a> {
     kind: &'a CarKind,
     cars: Vec<usize>,
+    /// Starts its files' names.
+    stem: String,
     levels: Result<Vec<BakedLevel>, LeftAlone>,
     before: Vec<Row>,
     /// The parts that measuring showed to be interior.
@@ -47,22 +60,30 @@ pub fn bake(
     if !(options.max_error > 0.0 && options.max_error <= 1.0) {
         return Err(Error::MaxError(options.max_error));
     }
+    let mut distances = options.nearest.into_iter().chain(options.last.map(LastLevel::from));
+    if let Some(distance) = distances.find(|metres| !(metres.is_finite() && *metres > 0.0)) {
+        return Err(Error::Distance(distance));
+    } else if let (Simulator::OpenBve, Some(LastLevel::StandIn(_))) =
+        (options.simulator, options.last)
+    {
+        return Err(Error::NoStandIn);
+    }
     // Refusals that can be foreseen come before the slow part.
     let mut sources = Sources::read(stock, options)?;
     match options.simulator {
         Simulator::Obnd => {
             let export = ObndExport::new(stock, sources.loader(), options)?;
             drop(sources);
-            let job =
-                Job { stock, shown: stock, obnd: Some(&export), max_error: options.max_error };
+            let job = Job { stock, shown: stock, obnd: Some(&export), options };
             let plans = job.plan(progress)?;
             let missed = plans.iter().map(|plan| (plan.kind, &plan.missed[..]));
             let interior =
                 export.new_patterns(interior::patterns(&stock.folder, missed, export.parts()));
-            let written = export.write(&to_export(&plans)?, &interior)?;
+            let (levels, kinds) = job.finish(plans)?;
+            let written = export.write(&levels, &interior)?;
             let interior = interior.iter().map(|pattern| pattern.text().to_owned()).collect();
             Ok(Baked {
-                kinds: summary(plans),
+                kinds,
                 interior,
                 files: written.files,
                 backups: written.backups,
@@ -73,10 +94,9 @@ pub fn bake(
             let redrawn = sources.redrawn(stock)?;
             let export = OpenBveExport::new(sources.loader(), &absolute(&stock.folder)?, options)?;
             let shown = redrawn.as_deref().unwrap_or(stock);
-            let plans =
-                Job { stock, shown, obnd: None, max_error: options.max_error }.plan(progress)?;
-            let written = export.write(&to_export(&plans)?)?;
-            Ok(Baked { kinds: summary(plans), ..written })
+            let job = Job { stock, shown, obnd: None, options };
+            let (levels, kinds) = job.finish(job.plan(progress)?)?;
+            Ok(Baked { kinds, ..export.write(&levels)? })
         }
     }
 }
@@ -87,7 +107,7 @@ struct Job<'a> {
     shown: &'a LoadedTrain,
     /// `None` for OpenBVE.
     obnd: Option<&'a ObndExport>,
-    max_error: f32,
+    options: &'a BakeOptions,
 }
 
 impl<'a> Job<'a> {
@@ -95,146 +115,151 @@ impl<'a> Job<'a> {
     fn plan(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Plan<'a>>, Error> {
         let keeps_bogies = |car| self.obnd.is_none_or(|obnd| obnd.keeps_bogies(car));
         let sets = identical_cars(self.shown, keeps_bogies);
-        let (total, started) = (2 * sets.len() + 1, Mutex::new(0));
+        let (total, started) = (2 * sets.len() + 2, Mutex::new(0));
         let start = |doing: String| {
             let mut done = started.lock().unwrap_or_else(PoisonError::into_inner);
             progress(Progress { done: *done, total, doing });
             *done += 1;
         };
-        let plan = |&(kind, ref cars): &(&'a CarKind, Vec<usize>)| {
-            let gauge = Gauge::new(kind).keeping_bogies(keeps_bogies(cars[0]));
+        let gauge = |&(kind, ref cars): &(&'a CarKind, Vec<usize>)| {
+            let staying = Staying { bogies: keeps_bogies(cars[0]), by_file: self.obnd.is_none() };
+            Gauge::new(kind).leaving(staying)
+        };
+        let gauges: Vec<Gauge> = sets.par_iter().map(gauge).collect();
+        let study = |(gauge, (_, cars)): (_, &(_, Vec<usize>))| {
+            start(format!("studying car {}", cars[0]));
+            let places: Vec<_> =
+                cars.iter().map(|&car| (car, self.shown.cars[car].spec.reversed)).collect();
+            Ok(self.hindrance(gauge, &sets)?.map_or_else(|| Ok(Subject::new(gauge, &places)), Err))
+        };
+        let subjects =
+            gauges.par_iter().zip(&sets).map(study).collect::<Result<Vec<_>, Error>>()?;
+
+        start("making models".into());
+        let wanted: Vec<&Subject> = subjects.iter().flatten().collect();
+        let mut made = candidates(&wanted, self.nearest(), self.options.far_triangles).into_iter();
+        let mut own = |subject: &Result<_, _>| {
+            subject.as_ref().map(|_| made.next().unwrap_or_default()).map_err(|why| *why)
+        };
+        let made: Vec<_> = subjects.iter().map(&mut own).collect();
+
+        let plan = |((gauge, (kind, cars)), made): (
+            (&Gauge, &(&'a CarKind, Vec<usize>)),
+            Result<_, _>,
+        )| {
             start(format!("measuring car {}", cars[0]));
             let loaded = &*self.stock.cars[cars[0]].kind;
             let before =
-                if std::ptr::eq(loaded, kind) { rows(&gauge) } else { rows(&Gauge::new(loaded)) };
+                if std::ptr::eq(loaded, *kind) { rows(gauge) } else { rows(&Gauge::new(loaded)) };
+            let stem = self.obnd.map_or(OpenBveExport::stem(cars[0]), |obnd| obnd.stem(cars[0]));
+            let end = self.options.last.map_or(f32::INFINITY, LastLevel::from);
+            let end = self.obnd.map_or(end, |obnd| obnd.models_end(cars));
+            // OpenBVE draws none of them, and an earlier bake's are there to be replaced.
+            let is_baked =
+                |row: &Row| row.model.as_ref().is_some_and(|name| name.starts_with("baked_"));
+            let has_rivals = self.obnd.is_some() && !before.iter().any(is_baked);
+            let rivals = if has_rivals { &before[..] } else { &[] };
+            let limits = Limits { error: self.options.max_error, end, rivals };
+            let levels = made.and_then(|made| choose(gauge, made, limits));
             let missed = self.obnd.map_or(Vec::new(), |_| interior::missed(kind));
-            start(format!("baking car {}", cars[0]));
-            let shares_file = |(other, _): &&(&CarKind, _)| {
-                Arc::ptr_eq(&other.exterior().shape.model, &kind.exterior().shape.model)
-            };
-            let levels = match (&kind.sorting, self.obnd) {
-                (None, _) if kind.exterior().shape.model.format == Format::Shape => {
-                    Err(LeftAlone::Shape)
-                }
-                (None, _) => return Err(Error::Unsorted),
-                (_, None) if sets.iter().filter(shares_file).count() > 1 => {
-                    Err(LeftAlone::SharedFile)
-                }
-                (_, None) => choose(&gauge, &OpenBveExport::stem(cars[0]), self.max_error),
-                (_, Some(obnd)) => choose(&gauge, &obnd.stem(cars[0]), self.max_error)
-                    .and_then(|levels| nearer_than(obnd.models_end(cars), levels)),
-            };
-            Ok(Plan { kind, cars: cars.clone(), levels, before, missed })
+            Plan { kind, cars: cars.clone(), stem, levels, before, missed }
         };
-        let plans = sets.par_iter().map(plan).collect::<Result<_, _>>()?;
+        let plans = gauges.par_iter().zip(&sets).zip(made).map(plan).collect();
         start("writing".into());
         Ok(plans)
     }
-}
 
-/// The levels that start before the author's own last word.
-fn nearer_than(end: f32, mut levels: Vec<BakedLevel>) -> Result<Vec<BakedLevel>, LeftAlone> {
-    levels.retain(|level| level.row.from < end);
-    if levels.is_empty() { Err(LeftAlone::EndsSooner(end)) } else { Ok(levels) }
-}
-
-fn to_export(plans: &[Plan]) -> Result<Vec<CarLevels>, Error> {
-    let model = |level: &BakedLevel| LevelModel {
-        from: level.row.from,
-        name: format!("{}.b3d", level.stem),
-        files: b3d::files(&level.model, &level.stem),
-        note: format!("{} triangles, error {:.3}", level.model.triangles.len(), level.row.error),
-    };
-    let baked = plans.iter().filter_map(|plan| Some((plan, plan.levels.as_ref().ok()?)));
-    let export = |(plan, levels): (&Plan, &Vec<BakedLevel>)| {
-        Ok(CarLevels {
-            cars: plan.cars.clone(),
-            exterior: absolute(&plan.kind.exterior().shape.model.path)?,
-            always_shown: lamp_files(plan.kind)?,
-            levels: levels.iter().map(model).collect(),
+    /// Why a set of cars cannot be baked, or need not be.
+    fn hindrance(
+        &self,
+        gauge: &Gauge,
+        sets: &[(&CarKind, Vec<usize>)],
+    ) -> Result<Option<LeftAlone>, Error> {
+        let exterior = &gauge.kind.exterior().shape.model;
+        let shares_file =
+            |(other, _): &&(&CarKind, _)| Arc::ptr_eq(&other.exterior().shape.model, exterior);
+        let full = gauge.cost(&gauge.full, self.nearest());
+        Ok(match gauge.kind.sorting {
+            None if exterior.format == Format::Shape => Some(LeftAlone::Shape),
+            None => return Err(Error::Unsorted),
+            _ if self.obnd.is_none() && sets.iter().filter(shares_file).count() > 1 => {
+                Some(LeftAlone::SharedFile)
+            }
+            // Whatever it might save, a car as simple as the box is not worth a texture.
+            _ if full.triangles <= BOX_TRIANGLES as u64 => Some(LeftAlone::Cheap),
+            _ if !gauge.is_in_sight() => Some(LeftAlone::Empty),
+            _ => None,
         })
-    };
-    baked.map(export).collect()
-}
-
-/// The mesh files that only lamps use.
-fn lamp_files(kind: &CarKind) -> Result<HashSet<PathBuf>, Error> {
-    let files = |lamps: bool| -> HashSet<&PathBuf> {
-        let sorted = kind.sorting.iter().flat_map(|sorting| &sorting.parts);
-        let parts = kind.exterior().shape.model.parts.iter().zip(sorted);
-        let parts = parts.filter(|(_, sorted)| sorted.hidden_from().is_none() == lamps);
-        parts.flat_map(|(part, _)| part.states.iter().flatten()).map(|state| &state.path).collect()
-    };
-    files(true).difference(&files(false)).map(|path| absolute(path)).collect()
-}
-
-fn summary(plans: Vec<Plan>) -> Vec<BakedKind> {
-    let kind = |Plan { cars, before, levels, .. }| BakedKind {
-        cars,
-        before,
-        after: levels.map(|levels| levels.into_iter().map(|level| level.row).collect()),
-    };
-    plans.into_iter().map(kind).collect()
-}
-
-/// The sets of cars that one model suits. The levels that they have now make no difference.
-fn identical_cars(
-    stock: &LoadedTrain,
-    keeps_bogies: impl Fn(usize) -> bool,
-) -> Vec<(&CarKind, Vec<usize>)> {
-    let mut sets: Vec<(&CarKind, Vec<usize>)> = Vec::new();
-    let mut places = HashMap::new();
-    for car in &stock.cars {
-        let bogies = car
-            .kind
-            .models
-            .iter()
-            .filter(|model| matches!(model.mount, Mount::FrontBogie | Mount::RearBogie));
-        let bogies = bogies.filter(|_| !keeps_bogies(car.index)).map(|bogie| {
-            (
-                Arc::as_ptr(&bogie.shape),
-                bogie.rest.to_cols_array().map(|value| (value * 100.0).round() as i32),
-            )
-        });
-        let mut bogies: Vec<_> = bogies.collect();
-        bogies.sort_unstable();
-        let model = Arc::as_ptr(&car.kind.exterior().shape.model);
-        let place = *places.entry((model, large_states(&car.kind), bogies)).or_insert_with(|| {
-            sets.push((&car.kind, Vec::new()));
-            sets.len() - 1
-        });
-        sets[place].1.push(car.index);
     }
-    sets
-}
 
-/// The states of the parts that a baked model would show plainly. One file may pick each car's body by its number.
-fn large_states(kind: &CarKind) -> Vec<Option<usize>> {
-    const NOTICEABLE_AREA: f64 = 10.0;
-    let exterior = kind.exterior();
-    let parts = exterior.shape.model.parts.iter().zip(&exterior.shape.layers).zip(&*exterior.poses);
-    let is_large = |part: &Part| {
-        part.states.iter().flatten().any(|state| state.mesh.area() >= NOTICEABLE_AREA)
-    };
-    parts
-        .map(|((part, layer), pose)| pose.state.filter(|_| *layer != Layer::Lamp && is_large(part)))
-        .collect()
+    fn nearest(&self) -> f32 {
+        let longest = self.shown.cars.iter().map(|car| car.spec.length).fold(0.0, f32::max);
+        let outside = (longest / 2.0 + BESIDE_THE_CAR).ceil().max(DISTANCES[0]);
+        self.options.nearest.unwrap_or(if self.obnd.is_some() { NEAREST_IN_OBND } else { outside })
+    }
+
+    /// What an exporter is to write, and the summary of it.
+    fn finish(&self, plans: Vec<Plan>) -> Result<(Vec<CarLevels>, Vec<BakedKind>), Error> {
+        let (mut files, mut all, mut kinds) = (LevelFiles::default(), Vec::new(), Vec::new());
+        let folder = absolute(&self.stock.folder)?;
+        for Plan { kind, cars, stem, levels, before, .. } in plans {
+            let (mut models, mut rows) = (Vec::new(), Vec::new());
+            for &BakedLevel { ref candidate, from, error, cost } in levels.iter().flatten() {
+                let name = format!("{stem}_{}", candidate.label);
+                let (parts, files) = files.add(&candidate.model, &name);
+                let (triangles, draws) = (cost.triangles, cost.draws);
+                let note = format!("{triangles} triangles, {draws} draws, error {error:.3}");
+                let level = LevelModel { from, name, parts, files, note };
+                let frozen =
+                    candidate.frozen.iter().map(|file| Ok(part_path(&folder, &absolute(file)?)));
+                let frozen = frozen.collect::<Result<_, Error>>()?;
+                let model = Some(
+                    self.obnd.map_or(format!("{}.animated", level.name), |_| level.file_name()),
+                );
+                rows.push(Row {
+                    kind: LevelKind::Model,
+                    model,
+                    from,
+                    triangles,
+                    draws,
+                    error,
+                    frozen,
+                });
+                models.push(level);
+            }
+            if !models.is_empty() {
+                let nothing = self.options.last.filter(|_| self.obnd.is_none());
+                models.extend(
+                    nothing.map(|last| LevelModel { from: last.from(), ..LevelModel::default() }),
+                );
+                let always_shown =
+                    crate::gauge::lamp_files(kind).into_iter().map(|file| absolute(file));
+                all.push(CarLevels {
+                    cars: cars.clone(),
+                    exterior: absolute(&kind.exterior().shape.model.path)?,
+                    always_shown: always_shown.collect::<Result<HashSet<PathBuf>, _>>()?,
+                    levels: models,
+                });
+            }
+            kinds.push(BakedKind { cars, before, after: levels.map(|_| rows) });
+        }
+        Ok((all, kinds))
+    }
 }
 
 fn rows(gauge: &Gauge) -> Vec<Row> {
-    gauge.kind.levels.iter().map(|level| row(gauge, level)).collect()
-}
-
-fn row(gauge: &Gauge, level: &CarLevel) -> Row {
-    Row {
-        kind: level.rung.kind,
-        model: level
-            .model
-            .as_ref()
-            .and_then(|model| model.path.file_name())
-            .map(|name| name.to_string_lossy().into()),
-        from: level.rung.start,
-        triangles: gauge.kind.cost(level, None).triangles,
-        error: gauge.error(level),
-    }
+    let row = |level: &CarLevel| {
+        let cost = gauge.cost(&Figure::of(gauge.kind, level), level.rung.start);
+        let name = level.model.as_ref().and_then(|model| model.path.file_name());
+        Row {
+            kind: level.rung.kind,
+            model: name.map(|name| name.to_string_lossy().into()),
+            from: level.rung.start,
+            triangles: cost.triangles,
+            draws: cost.draws,
+            error: gauge.error(level),
+            frozen: Vec::new(),
+        }
+    };
+    gauge.kind.levels.iter().map(row).collect()
 }

@@ -46,6 +46,12 @@ pub enum Error {
     /// The error limit is not a number over 0 and up to 1.
     #[error("the most error allowed must be over 0 and at most 1, not {0}")]
     MaxError(f32),
+    /// A distance is not a number over 0.
+    #[error("a distance must be a number of metres over 0, not {0}")]
+    Distance(f32),
+    /// The copy for OpenBVE was to end with the stand-in.
+    #[error("OpenBVE has no stand-in for a copy to end with")]
+    NoStandIn,
     /// The copy for OpenBVE would be too large.
     #[error("the train has over {0} files, which is the limit for a copy")]
     TooManyFiles(usize),

@@ -1,14 +1,19 @@
 //! A kind of car, made ready to measure.
 
-use glam::{Affine3A, Vec2, Vec3};
-use railod_mesh::{Material, Mesh, Picture, srgb};
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use glam::{Affine3A, Vec3};
+use railod_mesh::{Material, Mesh, Picture, TimeOfDay, srgb};
+use railod_models::{Model, TrainState};
 use railod_standin::{Car, far_model};
 use railod_tiers::{Layer, LevelKind};
 use railod_world::{CarKind, CarLevel, CarModel, Mount, Sky};
 
 use crate::Comparison;
-use crate::middle::middle_model;
-use crate::viewpoints::{Viewpoints, photograph};
+use crate::figure::{Cost, Figure};
+use crate::states::telling_states;
+use crate::viewpoints::{SHOWN_AZIMUTH, Viewpoints, photograph};
 
 /// Each class's name, and its sRGB colour in [`Gauge::classes`].
 pub const CLASS_COLORS: [(&str, [u8; 3]); 5] = [
@@ -19,27 +24,61 @@ pub const CLASS_COLORS: [(&str, [u8; 3]); 5] = [
     ("lamp", [240, 160, 0]),
 ];
 
+/// The far model's share of a level's 600 triangles, beside a car's usual lamps.
+const FAR_TRIANGLES: usize = 540;
+
 /// Compares a kind of car's levels with its full detail.
 ///
-/// Error is mean FLIP over the pixels that either picture covers, from 0 to 1. The pictures are
-/// taken by day, at 1080 lines and 45 degrees, supersampled, from twelve low and raised views. It is
-/// NaN for a car that is not there to be seen, as when its model lies far from its origin.
+/// Error is mean FLIP over the pixels that either picture covers, from 0 to 1: the worst of day and
+/// night, with the doors shut and open, and in the other states that change the car's look. It is NaN
+/// for a car that is not there to be seen, as when its model lies far from its origin.
 #[derive(Debug)]
 pub struct Gauge<'a> {
     pub(crate) kind: &'a CarKind,
-    full: Mesh,
-    /// Whether a model leaves the car's bogie objects in place, rather than replacing them.
-    keeps_bogies: bool,
+    pub(crate) full: Figure<'a>,
+    /// The default one comes first.
+    states: Vec<TrainState>,
+    /// For each of the kind's models, the parts that are still drawn beside a baked level.
+    stays: Vec<Vec<bool>>,
+}
+
+/// What stays beside a baked level, apart from lamps.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Staying {
+    pub(crate) bogies: bool,
+    /// Coupler objects, and any part that shares a file with a lamp: a copy for OpenBVE keeps those.
+    pub(crate) by_file: bool,
+}
+
+/// The mesh files of the exterior's lamps.
+pub(crate) fn lamp_files(kind: &CarKind) -> HashSet<&PathBuf> {
+    let lamps = kind.exterior().parts_in(railod_tiers::Layers::LAMP);
+    lamps.flat_map(|(_, part)| part.states.iter().flatten()).map(|state| &state.path).collect()
 }
 
 impl<'a> Gauge<'a> {
-    /// Gathers the car's triangles.
+    /// Finds the states that change the car's look.
     pub fn new(kind: &'a CarKind) -> Self {
-        Self { kind, full: kind.mesh(&kind.levels[0]), keeps_bogies: false }
+        let (full, states) = (Figure::of(kind, &kind.levels[0]), telling_states(kind));
+        Self { kind, full, states, stays: Vec::new() }.leaving(Staying::default())
     }
 
-    pub(crate) fn keeping_bogies(self, keeps_bogies: bool) -> Self {
-        Self { keeps_bogies, ..self }
+    pub(crate) fn leaving(self, Staying { bogies, by_file }: Staying) -> Self {
+        let lamp_files = lamp_files(self.kind);
+        let of_model = |(index, model): (usize, &CarModel)| {
+            let parts = model.shape.model.parts.iter().zip(&model.shape.layers);
+            let stays = parts.map(|(part, &layer)| match model.mount {
+                Mount::Body if index > 0 => false,
+                _ if layer == Layer::Lamp => true,
+                Mount::Body => {
+                    by_file && part.states.iter().flatten().any(|it| lamp_files.contains(&it.path))
+                }
+                Mount::FrontBogie | Mount::RearBogie => bogies,
+                Mount::Coupler => by_file,
+            });
+            stays.collect()
+        };
+        Self { stays: self.kind.models.iter().enumerate().map(of_model).collect(), ..self }
     }
 
     /// The error of one of the kind's levels, at the distance where it starts.
@@ -53,18 +92,55 @@ impl<'a> Gauge<'a> {
 
     /// The error of one of the kind's levels at any distance.
     pub fn error_at(&self, level: &CarLevel, distance: f32) -> f32 {
-        self.viewpoints().error(&self.kind.mesh(level), distance).unwrap_or(f32::NAN)
+        self.worst_error(&Figure::of(self.kind, level), distance, f32::INFINITY)
     }
 
-    /// One of the views behind [`error`](Self::error), pixel for pixel. `None` if the car is out of sight.
+    /// The error that a model would have as a level, drawn with the car's own lamps.
+    pub fn model_error(&self, model: &Mesh, distance: f32) -> f32 {
+        let model = Model::from_mesh("", model.clone());
+        let figure = self.staying().with(&model, Affine3A::IDENTITY, |_| true);
+        self.worst_error(&figure, distance, f32::INFINITY)
+    }
+
+    /// It stops at the first state whose error reaches `enough`.
+    pub(crate) fn worst_error(&self, level: &Figure, distance: f32, enough: f32) -> f32 {
+        let mut worst = f32::NAN;
+        for state in &self.states {
+            let inputs = self.kind.inputs(state, distance);
+            let error =
+                self.viewpoints().error(&self.full.mesh(&inputs), &level.mesh(&inputs), distance);
+            worst = error.map_or(worst, |error| worst.max(error));
+            if worst >= enough {
+                break;
+            }
+        }
+        worst
+    }
+
+    /// One of the views behind [`error`](Self::error), pixel for pixel, by day and in the default
+    /// state. `None` if the car is out of sight.
     pub fn compare(&self, level: &CarLevel) -> Option<Comparison> {
-        self.viewpoints().compare(&self.kind.mesh(level), level.rung.start)
+        let inputs = self.kind.inputs(&self.states[0], level.rung.start);
+        let meshes = [&self.full, &Figure::of(self.kind, level)].map(|figure| figure.mesh(&inputs));
+        self.viewpoints().compare(&meshes[0], &meshes[1], level.rung.start)
     }
 
     /// A level from the same side, but from where the car is about `width` pixels long.
     pub fn portrait(&self, level: &CarLevel, width: u32) -> Option<Picture> {
-        let camera = self.viewpoints().portrait_camera(width as f32)?;
-        Some(photograph(&self.kind.mesh(level), &camera))
+        self.portrait_from(level, width, SHOWN_AZIMUTH, TimeOfDay::Day)
+    }
+
+    /// The same from any side, by day or by night. Azimuth 0 is the front, in radians.
+    pub fn portrait_from(
+        &self,
+        level: &CarLevel,
+        width: u32,
+        azimuth: f32,
+        time: TimeOfDay,
+    ) -> Option<Picture> {
+        let full = self.kind.mesh(&self.kind.levels[0]);
+        let camera = self.viewpoints().portrait_camera(&full, width as f32, azimuth)?;
+        Some(photograph(&self.kind.mesh(level), &camera, time))
     }
 
     /// Like a [`portrait`](Self::portrait), with each part in its class's colour and the body half clear.
@@ -81,63 +157,66 @@ impl<'a> Gauge<'a> {
                 *material = Material { two_sided: material.two_sided, ..plain };
             }
         }
-        Some(photograph(&mesh, &self.viewpoints().portrait_camera(width as f32)?))
+        let camera = self.viewpoints().portrait_camera(&mesh, width as f32, SHOWN_AZIMUTH)?;
+        Some(photograph(&mesh, &camera, TimeOfDay::Day))
     }
 
     /// What a baked model stands for: the exterior and the bogies, without their lamps.
     pub fn replaced(&self) -> Mesh {
-        let mut mesh = Mesh::default();
-        for model in [self.kind.exterior()].into_iter().chain(self.bogies()) {
-            model.placed().add_to(&mut mesh, |part| !self.stays(model, part));
-        }
-        mesh
+        self.replaced_in(&self.states[0], 0.0)
     }
 
-    /// A hull of at most 300 triangles with one texture. Empty if there is nothing to fit it to.
+    /// A far model of the car in its default state. Empty if there is nothing to fit it to.
     pub fn far_model(&self) -> Mesh {
+        self.far_model_of(&self.replaced(), FAR_TRIANGLES)
+    }
+
+    pub(crate) fn far_model_of(&self, car: &Mesh, _most_triangles: usize) -> Mesh {
         let (body, lamps) = (self.kind.body(), &*self.kind.lamp_points);
-        let car = Car { scene: &self.replaced(), min: body.min, max: body.max, lamps };
-        far_model(&car, |normal| Sky::DAY.light(normal))
+        far_model(&Car { scene: car, min: body.min, max: body.max, lamps }, |normal| {
+            Sky::DAY.light(normal)
+        })
     }
 
-    /// The faces that show from outside, merged and simplified, with at most two textures.
-    pub fn middle_model(&self) -> Mesh {
-        middle_model(&self.replaced(), self.kind.body())
+    pub(crate) fn replaced_in(&self, state: &TrainState, distance: f32) -> Mesh {
+        self.figure(|owner, part| self.replaces(owner, part))
+            .mesh(&self.kind.inputs(state, distance))
     }
 
-    /// The error that a model would have as a level, drawn with the car's own lamps.
-    pub fn model_error(&self, model: &Mesh, distance: f32) -> f32 {
-        self.viewpoints().error(&self.as_level(model), distance).unwrap_or(f32::NAN)
+    /// Each part that a baked model stands for, after its model.
+    pub(crate) fn replaced_parts(&self) -> impl Iterator<Item = (&'a CarModel, usize)> {
+        self.kind.models.iter().enumerate().flat_map(move |(owner, model)| {
+            let parts = 0..model.shape.model.parts.len();
+            parts.filter(move |&part| self.replaces(owner, part)).map(move |part| (model, part))
+        })
     }
 
-    pub(crate) fn as_level(&self, baked: &Mesh) -> Mesh {
-        let mut mesh = Mesh::default();
-        for model in self.kind.models.iter().take(1).chain(self.gear()) {
-            let is_drawn = |part| self.stays(model, part);
-            model.placed().add_to(&mut mesh, is_drawn);
-        }
-        mesh.append(baked, Affine3A::IDENTITY, Vec2::ZERO);
-        mesh
+    /// The car's own parts that are drawn beside a baked level.
+    pub(crate) fn staying(&self) -> Figure<'a> {
+        self.figure(|owner, part| self.stays[owner][part])
     }
 
-    pub(crate) fn viewpoints(&self) -> Viewpoints<'_> {
-        Viewpoints { full: &self.full, body: self.kind.body(), target: self.kind.centre }
+    pub(crate) fn cost(&self, figure: &Figure, distance: f32) -> Cost {
+        figure.cost(&self.kind.inputs(&self.states[0], distance))
     }
 
-    /// Whether one of the car's own parts is still drawn beside a baked model.
-    fn stays(&self, model: &CarModel, part: usize) -> bool {
-        model.shape.layers[part] == Layer::Lamp || (self.keeps_bogies && is_bogie(model))
+    pub(crate) fn is_in_sight(&self) -> bool {
+        self.viewpoints().is_aimed_at_car()
     }
 
-    fn gear(&self) -> impl Iterator<Item = &'a CarModel> + use<'a> {
-        self.kind.models.iter().filter(|model| model.mount != Mount::Body)
+    fn replaces(&self, owner: usize, part: usize) -> bool {
+        let is_bogie =
+            matches!(self.kind.models[owner].mount, Mount::FrontBogie | Mount::RearBogie);
+        (owner == 0 || is_bogie) && !self.stays[owner][part]
     }
 
-    fn bogies(&self) -> impl Iterator<Item = &'a CarModel> + use<'a> {
-        self.gear().filter(|model| is_bogie(model))
+    fn figure(&self, is_drawn: impl Fn(usize, usize) -> bool) -> Figure<'a> {
+        self.kind.models.iter().enumerate().fold(Figure::default(), |figure, (owner, model)| {
+            figure.with(&model.shape.model, model.rest, |part| is_drawn(owner, part))
+        })
     }
-}
 
-fn is_bogie(model: &CarModel) -> bool {
-    matches!(model.mount, Mount::FrontBogie | Mount::RearBogie)
+    fn viewpoints(&self) -> Viewpoints {
+        Viewpoints { body: self.kind.body(), target: self.kind.centre }
+    }
 }

@@ -1,18 +1,20 @@
 #![doc = include_str!("../README.md")]
 
-mod b3d;
 mod bake;
+mod candidate;
 mod copy;
 mod error;
 pub mod export;
+mod figure;
 mod gauge;
 mod interior;
-mod levels;
-mod middle;
+mod ladder;
 mod options;
 mod png;
+mod sets;
 mod sight;
 mod sources;
+mod states;
 mod summary;
 mod text;
 mod viewpoints;
@@ -20,7 +22,7 @@ mod viewpoints;
 pub use bake::{Progress, bake};
 pub use error::Error;
 pub use gauge::{CLASS_COLORS, Gauge};
-pub use options::{BakeOptions, Simulator};
+pub use options::{BakeOptions, LastLevel, Simulator};
 pub use png::to_png;
 pub use railod_mesh::Picture;
 pub use summary::{Baked, BakedKind, LeftAlone, Row};

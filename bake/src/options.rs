@@ -15,6 +15,22 @@ pub enum Simulator {
     OpenBve,
 }
 
+/// What follows a car's last baked model, and from how many metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LastLevel {
+    /// The simulator's own box. Only OBND has one.
+    StandIn(f32),
+    /// Nothing.
+    Nothing(f32),
+}
+
+impl LastLevel {
+    pub(crate) fn from(self) -> f32 {
+        let (Self::StandIn(from) | Self::Nothing(from)) = self;
+        from
+    }
+}
+
 /// How to bake.
 #[derive(Clone, Debug, PartialEq)]
 pub struct BakeOptions {
@@ -24,6 +40,12 @@ pub struct BakeOptions {
     pub force: bool,
     /// Each level starts at the nearest distance where its error is under this.
     pub max_error: f32,
+    /// No level starts nearer, in metres. Without it, that is 85 for OBND, and just outside the car for OpenBVE.
+    pub nearest: Option<f32>,
+    /// The most triangles in a car's farthest models, its lamps included.
+    pub far_triangles: usize,
+    /// Without it, the last model is drawn at any distance, unless the author's `lod.cfg` says otherwise.
+    pub last: Option<LastLevel>,
     /// Who will read the files.
     pub simulator: Simulator,
     /// That of the train's text files with no byte-order mark: the one that it was loaded with.
@@ -35,7 +57,10 @@ impl Default for BakeOptions {
         Self {
             out: None,
             force: false,
-            max_error: 0.25,
+            max_error: 0.1,
+            nearest: None,
+            far_triangles: 600,
+            last: None,
             simulator: Simulator::Obnd,
             encoding: encoding_rs::UTF_8,
         }

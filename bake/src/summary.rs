@@ -46,17 +46,24 @@ pub struct Row {
     pub from: f32,
     /// How many triangles show, the car's own lamps included.
     pub triangles: u64,
-    /// Its error where it starts.
+    /// The draws that OpenBVE makes for them.
+    pub draws: usize,
+    /// Its error where it starts, in its worst state.
     pub error: f32,
+    /// For a baked level, a file of each part whose motion or switching is too small to see from
+    /// there, and is left out. They are paths from the train folder.
+    pub frozen: Vec<String>,
 }
 
 /// Why a car got no baked level. `Display` gives the reason as a phrase.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum LeftAlone {
-    /// It has no more triangles than the box stand-in or a baked model may have.
+    /// No model would save much of its draws or triangles.
     Cheap,
     /// No model's error is under the limit at any distance. This is the least that one reached.
     TooDifferent(f32),
+    /// Its own levels look better than the baked ones would, and cost no more.
+    Bettered,
     /// It is an MSTS shape, which is always drawn in full.
     Shape,
     /// It shows nothing that a model could be fitted to.
@@ -78,6 +85,7 @@ impl fmt::Display for LeftAlone {
                 f,
                 "no model gets under the error limit before its own last levels, from {from} m"
             ),
+            Self::Bettered => f.write_str("its own levels look better and cost no more"),
             Self::Shape => f.write_str("an MSTS shape is always drawn in full"),
             Self::Empty => f.write_str("there is nothing to fit a model to"),
             Self::SharedFile => f.write_str("its file picks a different body for different cars"),

@@ -1,25 +1,33 @@
 //! Image error, from a ring of views round a car.
 
+use std::f32::consts::TAU;
+use std::ops::{Add, Mul};
+
 use glam::Vec3;
-use nv_flip::{DEFAULT_PIXELS_PER_DEGREE, FlipImageFloat, FlipImageRgb8};
-use railod_mesh::{Bounds, Camera, Frame, Lens, Mesh, Picture, srgb};
-use railod_world::Sky;
+use nv_flip::{FlipImageFloat, FlipImageRgb8};
+use railod_mesh::{Bounds, Camera, Frame, Lens, Mesh, Picture, TimeOfDay, render, srgb};
+use railod_world::{Sky, tone_map};
 use rayon::prelude::*;
 
 const SCREEN: [usize; 2] = [1920, 1080];
 const FOV_DEGREES: f32 = 45.0;
+/// A 24-inch monitor of 1080 lines, at 0.7 m.
+const PIXELS_A_DEGREE: f32 = 44.0;
 const VIEWS: usize = 12;
+/// A car longer than this many pixels gives so many to each view that half of the views will do.
+const LARGE_ON_SCREEN: f32 = 450.0;
 /// From a platform and from a footbridge, in degrees. Views take them in turn.
 const ELEVATIONS: [f32; 2] = [1.0, 15.0];
 /// A raised view of the front and the right flank.
-const SHOWN_VIEW: usize = 1;
+pub(crate) const SHOWN_AZIMUTH: f32 = TAU / 8.0;
 /// As wide as FLIP's filters reach, so that cropping changes nothing.
-const MARGIN: usize = 12;
+const MARGIN: usize = 8;
 const SUPERSAMPLING: usize = 4;
-/// A car that fills the screen is supersampled less, to stay within this.
-const MOST_SAMPLES: usize = 2_500_000;
+/// A car that is large on screen is supersampled less, to stay within this, but at least 2 x 2.
+const MOST_SAMPLES: usize = 400_000;
 /// Parts parked further than this from the body are out of the picture.
 const SURROUNDINGS: Vec3 = Vec3::new(2.0, 3.0, 6.0);
+const SKIES: [Sky; 2] = [Sky::DAY, Sky::NIGHT];
 
 /// A level beside full detail, from one side.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,108 +40,158 @@ pub struct Comparison {
     pub error_map: Picture,
 }
 
-/// Compares models with a car in full, as a player sees them by day at 1080 lines and 45 degrees.
+/// Where a player sees a car from, at 1080 lines and 45 degrees.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Viewpoints<'a> {
-    /// The car in full.
-    pub(crate) full: &'a Mesh,
-    /// Its body.
+pub(crate) struct Viewpoints {
     pub(crate) body: Bounds,
     /// The point that distances are measured to.
     pub(crate) target: Vec3,
 }
 
-/// A supersampled picture.
-fn draw(mesh: &Mesh, camera: &Camera) -> Frame<Vec3> {
-    let pixels = (camera.size.element_product() as usize).max(1);
-    let factor = (MOST_SAMPLES / pixels).isqrt().clamp(1, SUPERSAMPLING);
-    Sky::DAY.render(mesh, &camera.enlarged(factor)).shrunk(factor)
+/// How many pixels a metre covers at a distance.
+pub(crate) fn pixels_a_metre(distance: f32) -> f32 {
+    SCREEN[1] as f32 / 2.0 / (FOV_DEGREES / 2.0).to_radians().tan() / distance
 }
 
-/// The sky at the horizon is what lies behind a distant train.
-fn over_sky(frame: &Frame<Vec3>) -> Picture {
-    frame.over(srgb::encode(Sky::DAY.horizon))
+/// A colour under each of [`SKIES`], so that one pass draws both.
+#[derive(Clone, Copy, Default)]
+struct DayAndNight([Vec3; 2]);
+
+impl Add for DayAndNight {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self([self.0[0] + other.0[0], self.0[1] + other.0[1]])
+    }
 }
 
-pub(crate) fn photograph(mesh: &Mesh, camera: &Camera) -> Picture {
-    over_sky(&draw(mesh, camera))
+impl Mul<f32> for DayAndNight {
+    type Output = Self;
+
+    fn mul(self, by: f32) -> Self {
+        Self([self.0[0] * by, self.0[1] * by])
+    }
+}
+
+/// Supersampled pictures by day and by night.
+struct Photographs {
+    pictures: [Picture; 2],
+    coverage: Vec<f32>,
+}
+
+impl Photographs {
+    fn take(mesh: &Mesh, camera: &Camera) -> Self {
+        let pixels = (camera.size.element_product() as usize).max(1);
+        let factor = (MOST_SAMPLES / pixels).isqrt().clamp(2, SUPERSAMPLING);
+        let enlarged = camera.enlarged(factor);
+        let both = render(mesh, &enlarged, |fragment| {
+            let under = |sky: &Sky| tone_map(fragment.lit_by(sky.light(fragment.normal)));
+            DayAndNight([srgb::encode(under(&SKIES[0])), srgb::encode(under(&SKIES[1]))])
+        });
+        let Frame { size, values, coverage, .. } = both.shrunk(factor);
+        let has_night_textures = mesh.surfaces.iter().any(|it| it.material.night.is_some());
+        let pictures = [0, 1].map(|time| {
+            let sky = &SKIES[time];
+            let frame = if sky.night && has_night_textures {
+                sky.render(mesh, &enlarged).shrunk(factor)
+            } else {
+                let (values, coverage) =
+                    (values.iter().map(|it| it.0[time]).collect(), coverage.clone());
+                Frame { size, values, coverage, depth: vec![], triangle: vec![], seen: vec![] }
+            };
+            // The sky at the horizon is what lies behind a distant train.
+            frame.over(srgb::encode(sky.horizon))
+        });
+        Self { pictures, coverage }
+    }
+}
+
+pub(crate) fn photograph(mesh: &Mesh, camera: &Camera, time: TimeOfDay) -> Picture {
+    let [day, night] = Photographs::take(mesh, camera).pictures;
+    if time == TimeOfDay::Night { night } else { day }
 }
 
 fn flip(full: &Picture, level: &Picture) -> FlipImageFloat {
     let image = |picture: &Picture| {
         FlipImageRgb8::with_data(picture.size.x, picture.size.y, picture.pixels.as_flattened())
     };
-    nv_flip::flip(image(full), image(level), DEFAULT_PIXELS_PER_DEGREE)
+    nv_flip::flip(image(full), image(level), PIXELS_A_DEGREE)
 }
 
-impl Viewpoints<'_> {
-    /// Mean FLIP error, from 0 to 1, over the pixels that either picture covers in twelve views.
-    /// `None` if neither covers any.
-    pub(crate) fn error(&self, level: &Mesh, distance: f32) -> Option<f32> {
-        let bounds = self.bounds(level);
+impl Viewpoints {
+    /// Mean FLIP error, from 0 to 1, over the pixels that either picture covers in all the views: by
+    /// day or by night, whichever is worse. `None` if neither covers any.
+    pub(crate) fn error(&self, full: &Mesh, level: &Mesh, distance: f32) -> Option<f32> {
+        let bounds = self.bounds([full, level]);
+        let is_large = self.body.size().max_element() * pixels_a_metre(distance) > LARGE_ON_SCREEN;
+        let count = if is_large { VIEWS / 2 } else { VIEWS };
         let view = |view: usize| {
-            let Some(camera) = self.camera(view, distance, bounds) else { return (0.0, 0) };
-            let frames = [self.full, level].map(|scene| draw(scene, &camera));
-            let [full, level] = frames.each_ref().map(over_sky);
-            // A glow covers nothing, and counts only where it is not the same in both.
-            let counts = |&pixel: &usize| {
-                frames.iter().any(|frame| frame.coverage[pixel] > 0.0)
-                    || full.pixels[pixel] != level.pixels[pixel]
-            };
-            let errors = flip(&full, &level).to_vec();
-            (0..errors.len()).filter(counts).fold((0.0, 0_usize), |(sum, count), pixel| {
-                (sum + f64::from(errors[pixel]), count + 1)
-            })
+            let azimuth = (view as f32 + 0.5) * TAU / count as f32;
+            let camera = self.camera(azimuth, ELEVATIONS[view % 2], distance, bounds)?;
+            let both = [full, level].map(|mesh| Photographs::take(mesh, &camera));
+            Some([0, 1].map(|time| {
+                let [full, level] = both.each_ref().map(|taken| &taken.pictures[time]);
+                // A glow covers nothing, and counts only where it is not the same in both.
+                let counts = |&pixel: &usize| {
+                    both.iter().any(|taken| taken.coverage[pixel] > 0.0)
+                        || full.pixels[pixel] != level.pixels[pixel]
+                };
+                let errors = flip(full, level).to_vec();
+                (0..errors.len()).filter(counts).fold((0.0, 0_usize), |(sum, count), pixel| {
+                    (sum + f64::from(errors[pixel]), count + 1)
+                })
+            }))
         };
         // Summed in order, so that the result does not depend on the threads.
-        let views: Vec<(f64, usize)> = (0..VIEWS).into_par_iter().map(view).collect();
-        let pixels: usize = views.iter().map(|view| view.1).sum();
-        (pixels > 0).then(|| (views.iter().map(|view| view.0).sum::<f64>() / pixels as f64) as f32)
+        let views: Vec<[(f64, usize); 2]> = (0..count).into_par_iter().filter_map(view).collect();
+        let mean = |time: usize| {
+            let pixels: usize = views.iter().map(|view| view[time].1).sum();
+            (pixels > 0).then(|| views.iter().map(|view| view[time].0).sum::<f64>() / pixels as f64)
+        };
+        [0, 1].into_iter().filter_map(mean).reduce(f64::max).map(|worst| worst as f32)
     }
 
-    /// One of the twelve views, pixel for pixel as it was measured. `None` if the car is out of sight.
-    pub(crate) fn compare(&self, level: &Mesh, distance: f32) -> Option<Comparison> {
-        let camera = self.camera(SHOWN_VIEW, distance, self.bounds(level))?;
-        let [full, level] = [self.full, level].map(|scene| photograph(scene, &camera));
+    /// One view by day, pixel for pixel as it is measured. `None` if the car is out of sight.
+    pub(crate) fn compare(&self, full: &Mesh, level: &Mesh, distance: f32) -> Option<Comparison> {
+        let camera =
+            self.camera(SHOWN_AZIMUTH, ELEVATIONS[1], distance, self.bounds([full, level]))?;
+        let [full, level] = [full, level].map(|mesh| photograph(mesh, &camera, TimeOfDay::Day));
         let colors = flip(&full, &level).apply_color_lut(&nv_flip::magma_lut()).to_vec();
-        Some(Comparison {
-            error_map: Picture { pixels: colors.as_chunks().0.to_vec(), ..full },
-            full,
-            level,
-        })
+        let error_map = Picture { pixels: colors.as_chunks().0.to_vec(), ..full };
+        Some(Comparison { error_map, full, level })
     }
 
-    /// The view that [`compare`](Self::compare) takes, from where the car is about `width` pixels long.
-    pub(crate) fn portrait_camera(&self, width: f32) -> Option<Camera> {
-        let distance = self.body.size().max_element() * focal_length() * 0.75 / width;
-        self.camera(SHOWN_VIEW, distance, self.bounds(self.full))
+    /// A raised view of a mesh, from where the car is about `width` pixels long.
+    pub(crate) fn portrait_camera(&self, full: &Mesh, width: f32, azimuth: f32) -> Option<Camera> {
+        let distance = self.body.size().max_element() * pixels_a_metre(1.0) * 0.75 / width;
+        self.camera(azimuth, ELEVATIONS[1], distance, self.bounds([full]))
     }
 
-    fn bounds(&self, level: &Mesh) -> Bounds {
-        let near = self.body.grown(SURROUNDINGS);
-        let boxes = [self.full, level].into_iter().filter_map(Mesh::bounds);
-        boxes.reduce(Bounds::union).and_then(|both| both.intersection(near)).unwrap_or(self.body)
+    /// A distance says nothing of how large a car looks that lies far from where it is measured to.
+    pub(crate) fn is_aimed_at_car(&self) -> bool {
+        self.body.grown(self.body.size().max(SURROUNDINGS) * 2.0).contains(self.target)
     }
 
-    fn camera(&self, view: usize, distance: f32, bounds: Bounds) -> Option<Camera> {
-        // A distance says nothing of how large a car looks that lies far from where it is measured to.
-        if !self.body.grown(self.body.size().max(SURROUNDINGS) * 2.0).contains(self.target) {
+    fn bounds<const N: usize>(&self, meshes: [&Mesh; N]) -> Bounds {
+        let whole = meshes.into_iter().filter_map(Mesh::bounds).reduce(Bounds::union);
+        whole.and_then(|it| it.intersection(self.body.grown(SURROUNDINGS))).unwrap_or(self.body)
+    }
+
+    fn camera(
+        &self,
+        azimuth: f32,
+        elevation: f32,
+        distance: f32,
+        bounds: Bounds,
+    ) -> Option<Camera> {
+        if !self.is_aimed_at_car() {
             return None;
         }
-        let azimuth = (view as f32 + 0.5) * std::f32::consts::TAU / VIEWS as f32;
-        let toward = Camera::orbit(azimuth, ELEVATIONS[view % 2].to_radians());
+        let toward = Camera::orbit(azimuth, elevation.to_radians());
         // A level that starts at 0 m is measured from just outside the car.
         let distance = distance.max(self.body.size().length() * 0.75);
-        let camera = Camera::new(
-            self.target + toward * distance,
-            -toward,
-            Lens::Perspective(FOV_DEGREES.to_radians()),
-            SCREEN,
-        );
+        let lens = Lens::Perspective(FOV_DEGREES.to_radians());
+        let camera = Camera::new(self.target + toward * distance, -toward, lens, SCREEN);
         Some(camera.cropped(bounds, MARGIN)).filter(|camera| camera.size.min_element() > 0)
     }
-}
-
-fn focal_length() -> f32 {
-    SCREEN[1] as f32 / 2.0 / (FOV_DEGREES / 2.0).to_radians().tan()
 }

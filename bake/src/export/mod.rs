@@ -1,13 +1,21 @@
 //! From chosen levels to the files that each simulator reads.
 //!
-//! An exporter knows nothing of how levels are built or chosen: each is a distance and some files.
+//! An exporter knows nothing of how levels are built or chosen: each is a distance, some parts and their files.
 
+mod animated;
+mod files;
+mod formula;
 mod obnd;
 mod openbve;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use glam::Vec3;
+use railod_models::Animation;
+
+pub(crate) use self::files::LevelFiles;
 pub(crate) use self::obnd::ObndExport;
 pub(crate) use self::openbve::OpenBveExport;
 pub use self::openbve::openbve_copy;
@@ -27,14 +35,44 @@ pub struct CarLevels {
 }
 
 /// One level, ready to write.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LevelModel {
     /// Where it starts, in metres.
     pub from: f32,
-    /// The name of its model, which is among its files. Plain ASCII, with no comma or semicolon.
+    /// Its file's name, without an extension. Plain ASCII, with no comma or semicolon.
     pub name: String,
-    /// The names and bytes of files that lie side by side.
+    /// With none, nothing of the car shows from there on but what is always shown.
+    pub parts: Vec<LevelPart>,
+    /// The names and bytes of the files that it is the first to need. All levels' lie side by side.
     pub files: Vec<(String, Vec<u8>)>,
     /// A few words on it, for a comment.
     pub note: String,
+}
+
+/// One part of a level.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LevelPart {
+    /// The name of each state's file.
+    pub states: Vec<Option<String>>,
+    /// Where it stands.
+    pub position: Vec3,
+    /// How it switches and moves.
+    pub animation: Option<Arc<Animation>>,
+}
+
+impl LevelModel {
+    /// The one file that holds all of it, if nothing in it moves.
+    fn still_file(&self) -> Option<&str> {
+        match &self.parts[..] {
+            [LevelPart { states, position: Vec3::ZERO, animation: None }] => {
+                states.last()?.as_deref()
+            }
+            _ => None,
+        }
+    }
+
+    /// The file that a `lod.cfg` names for it.
+    pub(crate) fn file_name(&self) -> String {
+        self.still_file().map_or_else(|| format!("{}.animated", self.name), str::to_owned)
+    }
 }

@@ -12,8 +12,9 @@ use railod_models::{Disk, Loader};
 use railod_world::{LoadedTrain, part_path};
 
 use super::CarLevels;
+use super::animated::animated;
 use crate::text::Text;
-use crate::{BakeOptions, Error};
+use crate::{BakeOptions, Error, LastLevel};
 
 const MODELS: &str = "Lod";
 /// Leaves room in a file name for the rest.
@@ -28,6 +29,8 @@ pub(crate) struct ObndExport {
     /// Starts the names of the baked files.
     prefix: String,
     cars: usize,
+    /// Ends each baked car's levels, in place of the author's last words.
+    last: Option<Level>,
     /// The file that is replaced, or else the one that the train was loaded with.
     old: OldCfg,
     /// The others that the train has, whose `[Parts]` are added to it.
@@ -71,6 +74,10 @@ impl ObndExport {
             name,
             prefix,
             cars: stock.cars.len(),
+            last: options.last.map(|last| match last {
+                LastLevel::StandIn(from) => Level::new(from, false, Object::StandIn),
+                LastLevel::Nothing(from) => Level::new(from, false, Object::None),
+            }),
             old,
             others,
         })
@@ -88,7 +95,7 @@ impl ObndExport {
 
     /// From where the author has `@standin` or `@none` for all of these cars.
     pub(crate) fn models_end(&self, cars: &[usize]) -> f32 {
-        cars.iter().map(|&car| start_of(&last_words(self.settings(car)))).fold(0.0, f32::max)
+        cars.iter().map(|&car| start_of(&self.last_levels(car))).fold(0.0, f32::max)
     }
 
     pub(crate) fn parts(&self) -> &Parts {
@@ -112,12 +119,22 @@ impl ObndExport {
         baked: &[CarLevels],
         interior: &[Pattern],
     ) -> Result<Written, Error> {
-        let models = baked.iter().flat_map(|set| &set.levels).flat_map(|level| &level.files);
-        let mut files: Vec<_> = models
-            .map(|(name, bytes)| (Path::new(MODELS).join(name), Content::Bytes(bytes.clone())))
-            .collect();
+        let mut files = Vec::new();
+        for level in baked.iter().flat_map(|set| &set.levels) {
+            let list = level.still_file().is_none().then(|| {
+                (level.file_name(), Text::of(&animated(&level.parts, None)).into_sealed_bytes())
+            });
+            let own = level.files.iter().cloned().chain(list);
+            files.extend(
+                own.map(|(name, bytes)| (Path::new(MODELS).join(name), Content::Bytes(bytes))),
+            );
+        }
         files.push((self.name.clone(), Content::Bytes(self.revised(baked, interior)?)));
         Ok(self.output.write_set(&self.folder, &files)?)
+    }
+
+    fn last_levels(&self, car: usize) -> Vec<Level> {
+        self.last.clone().map_or_else(|| last_words(self.settings(car)), |last| vec![last])
     }
 
     fn settings(&self, car: usize) -> &Section {
@@ -128,14 +145,14 @@ impl ObndExport {
         let mut revision = Revision::of(&self.old.parsed);
         for car in 0..self.cars {
             let (own, set) = (self.settings(car), baked.iter().find(|set| set.cars.contains(&car)));
-            let last = last_words(own);
+            let last = self.last_levels(car);
             let models = set
                 .into_iter()
                 .flat_map(|set| &set.levels)
                 .filter(|level| level.from < start_of(&last));
             let (mut levels, notes): (Vec<_>, Vec<_>) = models
                 .map(|level| {
-                    let model = Object::Model(format!("{MODELS}/{}", level.name));
+                    let model = Object::Model(format!("{MODELS}/{}", level.file_name()));
                     (Level::new(level.from, false, model), level.note.clone())
                 })
                 .unzip();

@@ -1,9 +1,8 @@
 //! A copy of a train for stock OpenBVE, which has no `lod.cfg`.
 //!
 //! Each baked car gets a new exterior beside its old one. That holds the author's parts, which
-//! vanish at a distance, and one more part whose states are the baked models.
+//! vanish at a distance, and the parts of each baked level, which show within its own band of distances.
 
-mod formula;
 mod switch;
 
 use std::path::{Path, PathBuf};
@@ -15,9 +14,13 @@ use railod_models::{Diagnostic, Loader, Reference, Role, Spelling};
 
 use self::switch::Switch;
 use super::CarLevels;
-use crate::copy::{Copied, FolderCopy, own_files, strays};
+use super::animated::animated;
+use crate::copy::{Copied, FolderCopy, folder_of, own_files, strays};
 use crate::text::Text;
 use crate::{BakeOptions, Baked, Error};
+
+/// Holds the baked files of every car, so that they can share textures.
+const MODELS: &str = "Baked";
 
 /// A folder that is about to get a copy of a train.
 pub(crate) struct OpenBveExport<'a> {
@@ -86,7 +89,7 @@ pub fn openbve_copy(
     let references = loader.references().into_iter().chain(levels).collect();
     let mut copy = FolderCopy::gather(loader, folder, own, references)?;
     for set in baked {
-        add_exterior(&mut copy, loader, set)?;
+        add_exterior(&mut copy, loader, set, &folder.join(MODELS))?;
     }
     let mut copied = copy.finish()?;
     copied.warnings.append(&mut unfollowed);
@@ -120,7 +123,12 @@ fn authors_levels(loader: &Loader, folder: &Path) -> Vec<Reference> {
     references.collect()
 }
 
-fn add_exterior(copy: &mut FolderCopy, loader: &Loader, set: &CarLevels) -> Result<(), Error> {
+fn add_exterior(
+    copy: &mut FolderCopy,
+    loader: &Loader,
+    set: &CarLevels,
+    models: &Path,
+) -> Result<(), Error> {
     let CarLevels { cars, exterior, always_shown, levels } = set;
     let Some((&car, nearest)) = cars.first().zip(levels.first()) else { return Ok(()) };
     let (stem, distance) = (OpenBveExport::stem(car), nearest.from);
@@ -128,15 +136,18 @@ fn add_exterior(copy: &mut FolderCopy, loader: &Loader, set: &CarLevels) -> Resu
     copy.replace_exterior(exterior, &new)?;
 
     let near = Switch::new(copy, loader, &stem, distance, always_shown).hide_beyond(exterior)?;
-    for (name, bytes) in levels.iter().flat_map(|level| &level.files) {
-        copy.add_new(&exterior.with_file_name(name), bytes.clone())?;
-    }
-    let states: Vec<&str> = levels.iter().map(|level| &*level.name).collect();
-    let function = formula::ladder(levels.iter().map(|level| level.from));
-    let text = format!(
-        "; Made by railod bake: the car's own parts within {distance} m, and baked models beyond.\n\
-         {near}\n[Object]\nStates = {}\nStateFunction = {function}\n",
-        states.join(", ")
+    let mut text = format!(
+        "; Made by railod bake: the car's own parts within {distance} m, and baked models beyond.\n{near}"
     );
+    for (index, level) in levels.iter().enumerate().filter(|(_, level)| !level.parts.is_empty()) {
+        for (name, bytes) in &level.files {
+            copy.add_new(&models.join(name), bytes.clone())?;
+        }
+        let band = level.from..levels.get(index + 1).map_or(f32::INFINITY, |next| next.from);
+        let file = models.join(format!("{}.animated", level.name));
+        copy.add_new(&file, Text::of(&animated(&level.parts, Some(&band))).into_sealed_bytes())?;
+        let name = copy.name(folder_of(exterior), "", &file, &file);
+        text += &format!("\n; From {} m: {}\n[Include]\n{name}\n", level.from, level.note);
+    }
     copy.add_new(&new, Text::of(&text).into_sealed_bytes())
 }

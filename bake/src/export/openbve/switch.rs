@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use railod_models::{Listed, Loader, OutlineKind, OutlineSection};
 
-use super::formula::Notation;
 use crate::Error;
 use crate::copy::{FolderCopy, folder_of};
+use crate::export::formula::Notation;
 use crate::text::{Edit, Text};
 
 /// Rewrites the files of one car's exterior. The new versions lie beside the old, which other cars may use.
@@ -17,7 +17,7 @@ pub(super) struct Switch<'a, 'c> {
     loader: &'a Loader,
     /// Starts the names of new files.
     stem: &'a str,
-    distance: f32,
+    near: Range<f32>,
     always_shown: &'a HashSet<PathBuf>,
     /// For each file, the `.animated` file that shows it only within the distance.
     versions: HashMap<PathBuf, PathBuf>,
@@ -41,7 +41,7 @@ impl<'a, 'c> Switch<'a, 'c> {
             copy,
             loader,
             stem,
-            distance,
+            near: 0.0..distance,
             always_shown,
             versions: HashMap::new(),
             waiting: Vec::new(),
@@ -85,7 +85,7 @@ impl<'a, 'c> Switch<'a, 'c> {
         if !needs_formula {
             return format!("\n[Include]\n{name}\n{position}");
         }
-        let function = Notation::Infix.fixed(0, self.distance);
+        let function = Notation::Infix.fixed(0, &self.near);
         format!("\n[Object]\nStates = {name}\nStateFunction = {function}\n{position}")
     }
 
@@ -179,15 +179,15 @@ impl<'a, 'c> Switch<'a, 'c> {
         let mut edits = vec![match own {
             None => (
                 end..end,
-                format!("\nStateFunction = {}\n", Notation::Infix.fixed(last, self.distance)),
+                format!("\nStateFunction = {}\n", Notation::Infix.fixed(last, &self.near)),
             ),
             Some((None, _)) => return Vec::new(),
             Some((Some(notation), at)) if !notation.runs(slice(text, &at)) => {
-                (at, notation.fixed(last, self.distance))
+                (at, notation.fixed(last, &self.near))
             }
             Some((Some(notation), at)) => {
-                let hiding = notation
-                    .hiding(&notation.paced(slice(text, &at), section.refresh), self.distance);
+                let hiding =
+                    notation.hiding(&notation.paced(slice(text, &at), section.refresh), &self.near);
                 if !notation.runs(&hiding) {
                     return Vec::new();
                 }

@@ -1,5 +1,7 @@
 //! Formulas that switch parts by distance.
 
+use std::ops::Range;
+
 use railod_models::Formula;
 
 /// A state out of range hides its part. Taking this off, rather than giving -1, keeps the function's
@@ -14,10 +16,21 @@ pub(super) enum Notation {
 }
 
 impl Notation {
+    pub(super) fn of(formula: &Formula) -> Self {
+        if formula.is_postfix() { Self::Postfix } else { Self::Infix }
+    }
+
+    /// What ends the keys that take it.
+    pub(super) fn ending(self) -> &'static str {
+        match self {
+            Self::Infix => "Function",
+            Self::Postfix => "FunctionRPN",
+        }
+    }
+
     /// That of a key of `[Object]`, if it takes a formula.
     pub(super) fn of_key(key: &str) -> Option<Self> {
-        let endings = [("Function", Self::Infix), ("FunctionRPN", Self::Postfix)];
-        endings.into_iter().find(|(ending, _)| key.ends_with(ending)).map(|(_, notation)| notation)
+        [Self::Infix, Self::Postfix].into_iter().find(|notation| key.ends_with(notation.ending()))
     }
 
     /// Whether OpenBVE compiles a formula. One that it does not counts as absent.
@@ -29,31 +42,51 @@ impl Notation {
         compiled.is_ok_and(|formula| formula.runs_in_openbve())
     }
 
-    /// A state function that hides its part from a distance on.
-    pub(super) fn hiding(self, formula: &str, distance: f32) -> String {
-        let half = OFFSET / 2;
+    /// A state function that hides its part outside a band of distances.
+    pub(super) fn hiding(self, formula: &str, band: &Range<f32>) -> String {
+        let (half, outside) = (OFFSET / 2, self.outside(band));
         match self {
             Self::Infix => {
                 let value = format!("if[value + {half} < 0, value + {OFFSET}, value]");
                 let state =
                     format!("if[value + {half} < 0, round[value + {OFFSET}], currentState]");
                 let own = with_own_state(formula, &value, &state);
-                format!("({own}) - {OFFSET} * (cameraDistance >= {distance})")
+                format!("({own}) - {OFFSET} * ({outside})")
             }
             Self::Postfix => {
                 let value = format!("value {half} + 0 < value {OFFSET} + value ?");
                 let state = format!("value {half} + 0 < value {OFFSET} + round currentState ?");
                 let own = with_own_state(formula, &value, &state);
-                format!("{own} {OFFSET} cameraDistance {distance} >= * -")
+                format!("{own} {OFFSET} {outside} * -")
             }
         }
     }
 
     /// The same, for a part that always shows one state.
-    pub(super) fn fixed(self, state: usize, distance: f32) -> String {
+    pub(super) fn fixed(self, state: usize, band: &Range<f32>) -> String {
+        let outside = self.outside(band);
         match self {
-            Self::Infix => format!("if[cameraDistance < {distance}, {state}, -1]"),
-            Self::Postfix => format!("cameraDistance {distance} < {state} -1 ?"),
+            Self::Infix => format!("if[{outside}, -1, {state}]"),
+            Self::Postfix => format!("{outside} -1 {state} ?"),
+        }
+    }
+
+    /// 1 while the camera is outside a band, and otherwise 0.
+    fn outside(self, band: &Range<f32>) -> String {
+        let limits = [("<", band.start), (">=", band.end)];
+        let limits = limits.into_iter().filter(|&(_, metres)| metres > 0.0 && metres.is_finite());
+        let tests: Vec<String> = match self {
+            Self::Infix => {
+                limits.map(|(is, metres)| format!("(cameraDistance {is} {metres})")).collect()
+            }
+            Self::Postfix => {
+                limits.map(|(is, metres)| format!("cameraDistance {metres} {is}")).collect()
+            }
+        };
+        match (self, &tests[..]) {
+            (_, []) => "0".into(),
+            (Self::Postfix, [near, far]) => format!("{near} {far} +"),
+            _ => tests.join(" + "),
         }
     }
 
@@ -92,11 +125,4 @@ fn with_own_state(formula: &str, value: &str, state: &str) -> String {
         _ => [word, rest],
     });
     pieces.collect()
-}
-
-/// Shows state `n` from the `n`th distance on, and none before the first.
-pub(super) fn ladder(distances: impl Iterator<Item = f32>) -> String {
-    let steps: Vec<_> =
-        distances.map(|distance| format!("(cameraDistance >= {distance})")).collect();
-    steps.join(" + ") + " - 1"
 }

@@ -1,0 +1,169 @@
+//! The models that a car's levels are chosen from, all made in memory.
+
+mod atlas;
+mod finish;
+mod group;
+mod packing;
+mod simplify;
+mod source;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use railod_models::{Animation, Formula, Model, Part, State, TrainState};
+use rayon::prelude::*;
+
+use self::group::{Group, Grouping};
+use self::packing::{model_of, packed};
+use self::simplify::{drop_hidden, simplified};
+pub(crate) use self::source::Place;
+use self::source::Source;
+use crate::Gauge;
+use crate::states::{follows_doors, state_with};
+use crate::viewpoints::pixels_a_metre;
+
+/// Where a level may start, in metres.
+pub(crate) const DISTANCES: [f32; 17] = [
+    20.0, 25.0, 30.0, 40.0, 50.0, 65.0, 85.0, 110.0, 140.0, 170.0, 200.0, 260.0, 350.0, 460.0,
+    600.0, 850.0, 1200.0,
+];
+/// Each simplified candidate's nearest distance, and how far it may move a surface, in metres. That
+/// grows from a third of a pixel to a whole one.
+const SIMPLIFIED: [(f32, f32); 5] =
+    [(50.0, 0.012), (85.0, 0.03), (140.0, 0.07), (200.0, 0.14), (350.0, 0.3)];
+/// Texels for each pixel at a candidate's nearest distance. A small car needs more, being all edges.
+const TEXELS_A_PIXEL: f32 = 1.0;
+const FEWEST_TEXELS_A_METRE: f32 = 12.0;
+/// The far model's textures are too coarse for anything nearer.
+const NEAREST_FAR: f32 = 85.0;
+/// The least that a far model can be made of.
+const FEWEST_FAR_TRIANGLES: usize = 100;
+
+/// A model that could be a level.
+pub(crate) struct Candidate {
+    /// Ends its files' names.
+    pub(crate) label: String,
+    /// Nearer than this, something that it froze would be missed.
+    pub(crate) nearest: f32,
+    pub(crate) model: Model,
+    /// A file of each part that it froze.
+    pub(crate) frozen: Vec<PathBuf>,
+}
+
+/// A set of identical cars, studied.
+pub(crate) struct Subject<'a> {
+    pub(crate) gauge: &'a Gauge<'a>,
+    sources: Vec<Source>,
+}
+
+#[derive(Clone, Copy)]
+enum Recipe {
+    /// Every triangle that shows.
+    Packed,
+    Within(f32),
+    /// The least tolerance that leaves no more triangles than the far model may have.
+    Budget,
+}
+
+impl<'a> Subject<'a> {
+    pub(crate) fn new(gauge: &'a Gauge<'a>, cars: &[Place]) -> Self {
+        Self { gauge, sources: Source::all(gauge, cars) }
+    }
+
+    fn grouping(&self, distance: f32) -> Grouping {
+        Grouping::of(&self.sources, self.gauge.kind, distance)
+    }
+
+    /// What is left of a level's triangles once the parts that stay have had theirs.
+    fn budget(&self, triangles: usize) -> usize {
+        let staying = self.gauge.cost(&self.gauge.staying(), NEAREST_FAR).triangles as usize;
+        triangles.saturating_sub(staying).max(triangles.min(FEWEST_FAR_TRIANGLES))
+    }
+
+    fn groups(&self, recipe: Recipe, distance: f32, triangles: usize) -> Grouping {
+        let Grouping { groups, frozen } = self.grouping(distance);
+        let within = |tolerance: f32| {
+            let mut groups = simplified(&groups, tolerance);
+            drop_hidden(&mut groups[0], self.gauge.kind.body());
+            groups
+        };
+        let groups = match recipe {
+            Recipe::Packed => groups,
+            Recipe::Within(tolerance) => within(tolerance),
+            Recipe::Budget => {
+                let budget = self.budget(triangles);
+                let tolerances = std::iter::successors(Some(0.1), |metres| Some(metres * 1.6));
+                let fits =
+                    |it: &Vec<Group>| it.iter().map(Group::triangles).sum::<usize>() <= budget;
+                tolerances.take(8).map(within).find(fits).unwrap_or_default()
+            }
+        };
+        Grouping { groups, frozen }
+    }
+
+    /// One hull for each way that the doors can stand. It starts where nothing else that changes can
+    /// be seen, so a car whose whole body switches has none.
+    fn far(&self, nearest: f32, triangles: usize) -> Option<Candidate> {
+        let is_of_doors = |group: &Group| {
+            let mut variables = group.animation.formulas().flat_map(Formula::variables).peekable();
+            variables.peek().is_some() && variables.all(|name| follows_doors(&name))
+        };
+        let distances = DISTANCES.into_iter().filter(|&at| at >= nearest.max(NEAREST_FAR));
+        let (nearest, Grouping { groups, frozen }) = distances
+            .map(|distance| (distance, self.grouping(distance)))
+            .find(|(_, grouping)| grouping.groups[1..].iter().all(is_of_doors))?;
+
+        let posed = |state: &TrainState| self.gauge.replaced_in(state, nearest);
+        let shut = posed(&TrainState::default());
+        let opens = |side: &&str| groups.len() > 1 && posed(&state_with([(*side, 1.0)])) != shut;
+        let sides: Vec<&str> = ["leftDoors", "rightDoors"].into_iter().filter(opens).collect();
+        let budget = self.budget(triangles);
+        let hull = |open: usize| {
+            let values =
+                sides.iter().enumerate().map(|(bit, &side)| (side, (open >> bit & 1) as f64));
+            let mesh = self.gauge.far_model_of(&posed(&state_with(values)), budget);
+            (!mesh.triangles.is_empty())
+                .then(|| Some(State { path: PathBuf::new(), mesh: mesh.into() }))
+        };
+        let states = (0..1 << sides.len()).into_par_iter().map(hull).collect::<Option<_>>()?;
+        let terms =
+            sides.iter().enumerate().map(|(bit, side)| format!("{} * ({side} > 0.5)", 1 << bit));
+        let state = Formula::parse(&terms.collect::<Vec<_>>().join(" + ")).ok();
+        let animation =
+            state.map(|state| Arc::new(Animation { state: Some(state), ..Animation::default() }));
+        let part =
+            Part { states, position: Default::default(), included_by: Vec::new(), animation };
+        Some(Candidate { label: "far".into(), nearest, model: model_of(vec![part]), frozen })
+    }
+}
+
+/// Each subject's candidates for use from `nearest` on. The farthest have at most `triangles`.
+///
+/// All but the far models share their textures along the train.
+pub(crate) fn candidates(
+    subjects: &[&Subject],
+    nearest: f32,
+    triangles: usize,
+) -> Vec<Vec<Candidate>> {
+    let far: Vec<_> = subjects.par_iter().map(|subject| subject.far(nearest, triangles)).collect();
+    let mut all: Vec<Vec<Candidate>> = far.into_iter().map(Vec::from_iter).collect();
+
+    let passed = SIMPLIFIED.iter().filter(|&&(distance, _)| distance <= nearest).count();
+    let simplified = SIMPLIFIED.into_iter().zip(1..).skip(passed.saturating_sub(1));
+    let mut recipes = vec![("packed".to_owned(), Recipe::Packed, nearest)];
+    recipes.extend(simplified.map(|((distance, tolerance), number)| {
+        (format!("simple{number}"), Recipe::Within(tolerance), distance.max(nearest))
+    }));
+    recipes.push(("least".into(), Recipe::Budget, nearest.max(SIMPLIFIED[2].0)));
+    for (label, recipe, nearest) in recipes {
+        let grouped = subjects.par_iter().map(|subject| subject.groups(recipe, nearest, triangles));
+        let (groups, frozen): (Vec<_>, Vec<_>) = grouped.map(|it| (it.groups, it.frozen)).unzip();
+        let density = (pixels_a_metre(nearest) * TEXELS_A_PIXEL).max(FEWEST_TEXELS_A_METRE);
+        let models = packed(&groups, density).into_iter().flatten().zip(frozen);
+        for (own, (model, frozen)) in all.iter_mut().zip(models) {
+            let candidate = Candidate { label: label.clone(), nearest, model, frozen };
+            own.extend((!candidate.model.parts.is_empty()).then_some(candidate));
+        }
+    }
+    all
+}

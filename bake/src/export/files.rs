@@ -1,0 +1,142 @@
+//! A baked model as B3D files and PNG textures.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::sync::Arc;
+
+use glam::Vec3;
+use image::ExtendedColorType;
+use railod_mesh::{Glow, Material, Mesh, Texture, Vertex, srgb};
+use railod_models::output::Seal;
+use railod_models::{Model, Part};
+
+use super::LevelPart;
+use crate::png::png;
+
+/// OpenBVE joins no faces in a file of 10,000 or more, and is slow to load one that comes near it.
+const MOST_FACES: usize = 4000;
+
+/// Writes a train's levels into one folder, with each texture and each distinct mesh once.
+#[derive(Default)]
+pub(crate) struct LevelFiles {
+    textures: Vec<(Arc<Texture>, String)>,
+    meshes: HashMap<String, String>,
+    /// The names and contents of those made since they were last taken.
+    new: Vec<(String, Vec<u8>)>,
+}
+
+impl LevelFiles {
+    /// A model's parts, and the files that no earlier model needed. Their names start with `stem`,
+    /// which must hold no comma or semicolon.
+    pub(crate) fn add(
+        &mut self,
+        model: &Model,
+        stem: &str,
+    ) -> (Vec<LevelPart>, Vec<(String, Vec<u8>)>) {
+        let mut parts = Vec::new();
+        for Part { states, position, animation, .. } in &model.parts {
+            let most = states.iter().flatten().map(|state| state.mesh.triangles()).max();
+            for first in (0..most.unwrap_or(0)).step_by(MOST_FACES) {
+                let states = states.iter().map(|state| {
+                    let mesh =
+                        state.as_ref()?.mesh.only(|at| (first..first + MOST_FACES).contains(&at));
+                    (!mesh.triangles.is_empty()).then(|| self.mesh(&mesh, stem))
+                });
+                let states = states.collect();
+                parts.push(LevelPart { states, position: *position, animation: animation.clone() });
+            }
+        }
+        (parts, std::mem::take(&mut self.new))
+    }
+
+    fn new_name(&self, stem: &str, extension: &str) -> String {
+        match self.new.iter().filter(|(name, _)| name.ends_with(extension)).count() {
+            0 => format!("{stem}.{extension}"),
+            count => format!("{stem}_{}.{extension}", count + 1),
+        }
+    }
+
+    fn texture(&mut self, texture: &Arc<Texture>, stem: &str) -> String {
+        if let Some((_, name)) = self.textures.iter().find(|(known, _)| known == texture) {
+            return name.clone();
+        }
+        let (name, size) = (self.new_name(stem, "png"), [texture.width, texture.height]);
+        let bytes = png(texture.pixels.as_flattened(), size, ExtendedColorType::Rgba8);
+        self.new.push((name.clone(), Seal::Png.apply(bytes)));
+        self.textures.push((Arc::clone(texture), name.clone()));
+        name
+    }
+
+    fn mesh(&mut self, mesh: &Mesh, stem: &str) -> String {
+        let mut text = String::from(
+            "; Made by railod bake. Baking again replaces this file, with a backup if it was edited.\n",
+        );
+        for surface in &mesh.surfaces {
+            let textures = [&surface.material.day, &surface.material.night];
+            let textures =
+                textures.map(|it| it.as_ref().map(|texture| self.texture(texture, stem)));
+            let own = mesh.only(|triangle| surface.triangles.contains(&triangle));
+            // Writing to a string cannot fail.
+            let _ = write_builder(&mut text, &own, &surface.material, textures);
+        }
+        if let Some(name) = self.meshes.get(&text) {
+            return name.clone();
+        }
+        let name = self.new_name(stem, "b3d");
+        self.new.push((name.clone(), Seal::Comment.apply(text.clone().into())));
+        self.meshes.insert(text, name.clone());
+        name
+    }
+}
+
+fn write_builder(
+    text: &mut String,
+    mesh: &Mesh,
+    material: &Material,
+    textures: [Option<String>; 2],
+) -> std::fmt::Result {
+    writeln!(text, "\n[MeshBuilder]")?;
+    for Vertex { position: p, normal: n, .. } in &mesh.vertices {
+        writeln!(text, "Vertex {:.4},{:.4},{:.4},{:.2},{:.2},{:.2}", p.x, p.y, p.z, n.x, n.y, n.z)?;
+    }
+    let face = if material.two_sided { "Face2" } else { "Face" };
+    let mut faces = std::collections::HashSet::new();
+    for &[a, b, c] in &mesh.triangles {
+        // Readers drop a two-sided face that repeats another, and so would count differently.
+        let mut corners = [a, b, c];
+        corners.sort_unstable();
+        if !material.two_sided || faces.insert(corners) {
+            writeln!(text, "{face} {a},{b},{c}")?;
+        }
+    }
+    material_lines(material).iter().try_for_each(|line| writeln!(text, "{line}"))?;
+    match textures {
+        [None, None] => return Ok(()),
+        [Some(day), None] => writeln!(text, "Load {day}")?,
+        [day, Some(night)] => writeln!(text, "Load {}, {night}", day.as_ref().unwrap_or(&night))?,
+    }
+    let mut coordinates = mesh.vertices.iter().map(|vertex| vertex.uv).enumerate();
+    coordinates
+        .try_for_each(|(index, uv)| writeln!(text, "Coordinates {index},{:.5},{:.5}", uv.x, uv.y))
+}
+
+fn material_lines(material: &Material) -> Vec<String> {
+    let bytes =
+        |color: Vec3| color.to_array().map(|channel| srgb::to_byte(channel).to_string()).join(", ");
+    // The classic reader takes an alpha of 0 as opaque.
+    let alpha = (material.color.w * 255.0).round().clamp(1.0, 255.0);
+    let mut lines = vec![format!("Color {}, {alpha}", bytes(material.color.truncate()))];
+    // It also forgets emission that comes before the colour.
+    if material.emissive != Vec3::ZERO {
+        lines.push(format!("EmissiveColor {}", bytes(material.emissive)));
+    }
+    let mode = if material.additive { "Additive" } else { "Normal" };
+    match material.glow {
+        Some(Glow { half_distance, exponent }) => {
+            lines.push(format!("BlendMode {mode}, {half_distance}, DivideExponent{exponent}"))
+        }
+        None if material.additive => lines.push(format!("BlendMode {mode}")),
+        None => {}
+    }
+    lines
+}
