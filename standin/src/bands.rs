@@ -22,6 +22,8 @@ const _: () = assert!(MOST_BANDS * 8 + 4 + MOST_GEAR * 10 <= BOX_TRIANGLES);
 
 /// A further band must remove this much squared error.
 const BAND_PRICE: f64 = 0.006;
+/// Brings white paint in daylight to 1, so that a livery's stripe counts as much as a metre of outline.
+const TONE_WEIGHT: f32 = 1.25;
 /// How much an end's colour and outline count beside a flank's, which is seen far more.
 const END_WEIGHTS: (f64, f64) = (0.15, 0.1);
 /// In linear light: running gear lies in the body's shadow.
@@ -42,7 +44,7 @@ impl Subject<'_> {
 /// The rows at which bands start and end, chosen to keep both the livery and the outline.
 fn band_edges(rows: &[Row], reaches: &[Series; 4]) -> Vec<usize> {
     let tone = |wall: usize, channel: usize| {
-        Series::new(rows.iter().map(|row| row.looks[wall].day[channel]))
+        Series::new(rows.iter().map(|row| row.looks[wall].day[channel] * TONE_WEIGHT))
     };
     let tones = [0, 1, 2, 3].map(|wall| [0, 1, 2].map(|channel| tone(wall, channel)));
     let glows = [0, 1, 2, 3]

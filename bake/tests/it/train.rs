@@ -15,7 +15,7 @@ pub(crate) const BENCH: &str = "../con;tent/Café, bench.b3d";
 
 pub(crate) struct Fixture(tempfile::TempDir);
 
-fn cube(half: [f32; 3], at: [f32; 3], rest: &str) -> String {
+pub(crate) fn cube(half: [f32; 3], at: [f32; 3], rest: &str) -> String {
     format!(
         "[MeshBuilder]\nCube {}, {}, {}\nTranslate {}, {}, {}\n{rest}\n",
         half[0], half[1], half[2], at[0], at[1], at[2]
