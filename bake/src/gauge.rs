@@ -13,7 +13,7 @@ use railod_world::{CarKind, CarLevel, CarModel, Mount, Sky};
 use crate::Comparison;
 use crate::figure::{Cost, Figure};
 use crate::states::telling_states;
-use crate::viewpoints::{SHOWN_AZIMUTH, Viewpoints, photograph};
+use crate::viewpoints::{FEWER_VIEWS, SHOWN_AZIMUTH, VIEWS, Viewpoints, photograph};
 
 /// Each class's name, and its sRGB colour in [`Gauge::classes`].
 pub const CLASS_COLORS: [(&str, [u8; 3]); 5] = [
@@ -105,10 +105,15 @@ impl<'a> Gauge<'a> {
     /// It stops at the first state whose error reaches `enough`.
     pub(crate) fn worst_error(&self, level: &Figure, distance: f32, enough: f32) -> f32 {
         let mut worst = f32::NAN;
-        for state in &self.states {
+        for (index, state) in self.states.iter().enumerate() {
+            let views = if index == 0 { VIEWS } else { FEWER_VIEWS };
             let inputs = self.kind.inputs(state, distance);
-            let error =
-                self.viewpoints().error(&self.full.mesh(&inputs), &level.mesh(&inputs), distance);
+            let error = self.viewpoints().error(
+                &self.full.mesh(&inputs),
+                &level.mesh(&inputs),
+                distance,
+                views,
+            );
             worst = error.map_or(worst, |error| worst.max(error));
             if worst >= enough {
                 break;

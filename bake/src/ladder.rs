@@ -61,12 +61,15 @@ pub(crate) fn choose(
     candidates: Vec<Candidate>,
     limits: Limits,
 ) -> Result<Vec<BakedLevel>, LeftAlone> {
-    let (mut passed, mut least) = (Vec::new(), None::<f32>);
+    let (mut passed, mut least) = (Vec::<BakedLevel>::new(), None::<f32>);
     let is_empty = candidates.is_empty();
     for candidate in candidates {
         let figure = gauge.staying().with(&candidate.model, Affine3A::IDENTITY, |_| true);
         let cost = gauge.cost(&figure, candidate.nearest);
-        if !pays(cost, gauge.cost(&gauge.full, candidate.nearest)) {
+        let is_needless =
+            |known: &BakedLevel| known.from <= candidate.nearest && known.cost <= cost;
+        if !pays(cost, gauge.cost(&gauge.full, candidate.nearest)) || passed.iter().any(is_needless)
+        {
             continue;
         }
         let further = DISTANCES.into_iter().filter(|&distance| distance > candidate.nearest);

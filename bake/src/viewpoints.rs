@@ -13,7 +13,10 @@ const SCREEN: [usize; 2] = [1920, 1080];
 const FOV_DEGREES: f32 = 45.0;
 /// A 24-inch monitor of 1080 lines, at 0.7 m.
 const PIXELS_A_DEGREE: f32 = 44.0;
-const VIEWS: usize = 12;
+/// How many views go round a car that is small on screen, and one that is large.
+pub(crate) const VIEWS: [usize; 2] = [12, 6];
+/// The same for each state but the default one, from which it differs only in places.
+pub(crate) const FEWER_VIEWS: [usize; 2] = [6, 4];
 /// A car longer than this many pixels gives so many to each view that half of the views will do.
 const LARGE_ON_SCREEN: f32 = 450.0;
 /// From a platform and from a footbridge, in degrees. Views take them in turn.
@@ -24,7 +27,7 @@ pub(crate) const SHOWN_AZIMUTH: f32 = TAU / 8.0;
 const MARGIN: usize = 8;
 const SUPERSAMPLING: usize = 4;
 /// A car that is large on screen is supersampled less, to stay within this, but at least 2 x 2.
-const MOST_SAMPLES: usize = 400_000;
+const MOST_SAMPLES: usize = 150_000;
 /// Parts parked further than this from the body are out of the picture.
 const SURROUNDINGS: Vec3 = Vec3::new(2.0, 3.0, 6.0);
 const SKIES: [Sky; 2] = [Sky::DAY, Sky::NIGHT];
@@ -89,10 +92,11 @@ impl Photographs {
             DayAndNight([srgb::encode(under(&SKIES[0])), srgb::encode(under(&SKIES[1]))])
         });
         let Frame { size, values, coverage, .. } = both.shrunk(factor);
-        let has_night_textures = mesh.surfaces.iter().any(|it| it.material.night.is_some());
+        let changes_at_night =
+            !mesh.colors.is_empty() || mesh.surfaces.iter().any(|it| it.material.night.is_some());
         let pictures = [0, 1].map(|time| {
             let sky = &SKIES[time];
-            let frame = if sky.night && has_night_textures {
+            let frame = if sky.night && changes_at_night {
                 sky.render(mesh, &enlarged).shrunk(factor)
             } else {
                 let (values, coverage) =
@@ -121,10 +125,16 @@ fn flip(full: &Picture, level: &Picture) -> FlipImageFloat {
 impl Viewpoints {
     /// Mean FLIP error, from 0 to 1, over the pixels that either picture covers in all the views: by
     /// day or by night, whichever is worse. `None` if neither covers any.
-    pub(crate) fn error(&self, full: &Mesh, level: &Mesh, distance: f32) -> Option<f32> {
+    pub(crate) fn error(
+        &self,
+        full: &Mesh,
+        level: &Mesh,
+        distance: f32,
+        views: [usize; 2],
+    ) -> Option<f32> {
         let bounds = self.bounds([full, level]);
         let is_large = self.body.size().max_element() * pixels_a_metre(distance) > LARGE_ON_SCREEN;
-        let count = if is_large { VIEWS / 2 } else { VIEWS };
+        let count = views[usize::from(is_large)];
         let view = |view: usize| {
             let azimuth = (view as f32 + 0.5) * TAU / count as f32;
             let camera = self.camera(azimuth, ELEVATIONS[view % 2], distance, bounds)?;

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
-use railod_bake::export::{CarLevels, LevelModel, openbve_copy};
+use railod_bake::export::{CarLevels, LevelModel, LevelPart, openbve_copy};
 use railod_models::output::Content;
 use railod_models::{Files, Inputs, Loader, MemoryFiles, Model, Motion, Part, TrainState};
 
@@ -60,12 +60,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         return;
     }
     let (name, note) = ("far.csv".to_owned(), String::new());
-    let levels = vec![LevelModel {
-        from: SWITCH,
-        files: vec![(name.clone(), FAR_MODEL.into())],
-        name,
-        note,
-    }];
+    let parts = vec![LevelPart { states: vec![Some(name.clone())], ..LevelPart::default() }];
+    let files_of_level = vec![(name, FAR_MODEL.into())];
+    let levels =
+        vec![LevelModel { from: SWITCH, name: "far".into(), parts, files: files_of_level, note }];
     let baked = [CarLevels {
         cars: vec![0],
         exterior: at(FUZZED[0]),

@@ -79,7 +79,9 @@ impl Mip<'_> {
     fn place(&self, uv: Vec2, repeat: [bool; 2], axis: usize) -> (f32, usize) {
         let size = [self.width, self.height][axis];
         let at = uv[axis];
-        let at = if repeat[axis] { at - libm::floorf(at) } else { at.clamp(0.0, 1.0) };
+        // Several times faster than libm's floor.
+        let floor = |at: f32| at as i64 as f32 - f32::from(at < at as i64 as f32);
+        let at = if repeat[axis] { (at - floor(at)).clamp(0.0, 1.0) } else { at.clamp(0.0, 1.0) };
         (if at.is_finite() { at * size as f32 } else { 0.0 }, size as usize - 1)
     }
 

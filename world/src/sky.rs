@@ -46,6 +46,7 @@ impl Sky {
     };
 
     /// The light on a surface with this unit normal.
+    #[inline]
     pub fn light(&self, normal: Vec3) -> Vec3 {
         self.below.lerp(self.above, 0.5 + 0.5 * normal.y)
             + self.sun * normal.dot(self.to_sun).max(0.0)
@@ -66,6 +67,7 @@ impl Sky {
 }
 
 /// Brings any brightness below 1. Values up to 0.8 pass unchanged, so liveries keep their colours.
+#[inline]
 pub fn tone_map(color: Vec3) -> Vec3 {
     const KNEE: f32 = 0.8;
     let over = (color - KNEE).max(Vec3::ZERO);

@@ -95,7 +95,8 @@ impl Paint {
     }
 
     fn key(&self) -> impl std::hash::Hash + Eq + use<> {
-        let address = |texture: &Option<Arc<Texture>>| texture.as_ref().map(|it| Arc::as_ptr(it).addr());
+        let address =
+            |texture: &Option<Arc<Texture>>| texture.as_ref().map(|it| Arc::as_ptr(it).addr());
         (self.textures.each_ref().map(address), self.repeat, self.tint.to_array().map(f32::to_bits))
     }
 

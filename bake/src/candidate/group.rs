@@ -19,6 +19,9 @@ const SHARE_OF_INSIDE: f32 = 0.2;
 /// A surface smaller than this, in square metres, may fall between the pixels that look for it.
 const LARGEST_UNNOTICED: f32 = 0.01;
 
+/// OpenBVE draws glass once, rather than twice, if its colour is at all clear.
+pub(super) const NEARLY_SOLID: f32 = 254.0 / 255.0;
+
 /// Triangles of one material.
 #[derive(Clone)]
 pub(super) struct Batch {
@@ -89,7 +92,7 @@ impl Grouping {
             let shows = [
                 switches[index] >= FEWEST_SWITCHED,
                 moves[index] >= FEWEST_MOVED,
-                pixels(source, source.seen) >= FEWEST_SWITCHED,
+                pixels(source, source.seen) >= FEWEST_MOVED,
             ];
             let keeps = [0, 1, 2].map(|which| does_all[which] && shows[which]);
             grouping.frozen.extend(source.file().filter(|_| keeps != does_all));
@@ -98,7 +101,7 @@ impl Grouping {
                 false => does.pose.state.into_iter().collect(),
             };
             if !states.is_empty() {
-                grouping.add(source, kept(source, does, keeps), &states);
+                grouping.add(source, kept(source, does, keeps), &states, distance);
             }
         }
         grouping.frozen.sort_unstable();
@@ -106,7 +109,7 @@ impl Grouping {
         grouping
     }
 
-    fn add(&mut self, source: &Source, kept: Kept, states: &[usize]) {
+    fn add(&mut self, source: &Source, kept: Kept, states: &[usize], distance: f32) {
         let Kept { animation, position, transform, uv_shift } = kept;
         let is_same = |group: &Group| {
             (&group.animation, group.position, group.states.len())
@@ -130,7 +133,7 @@ impl Grouping {
                     continue;
                 }
                 batches.push(Batch {
-                    material: surface.material.clone(),
+                    material: seen_from(distance, &surface.material),
                     triangles: faces().map(|face| face.corners()).collect(),
                     is_inside: source.is_inside,
                     seen: seen.unwrap_or(area.min(source.seen)),
@@ -138,6 +141,14 @@ impl Grouping {
             }
         }
     }
+}
+
+/// A glow that has stopped fading by a distance is plain glass or light, and can share their draws.
+fn seen_from(distance: f32, material: &Material) -> Material {
+    // The near end of a car is closer than its middle.
+    let has_settled = material.glow.is_some_and(|glow| glow.share_at(distance * 0.4) > 0.98);
+    let color = material.color.with_w(material.color.w.min(NEARLY_SOLID));
+    if has_settled { Material { glow: None, color, ..material.clone() } } else { material.clone() }
 }
 
 /// For each of some keyed amounts, the sum of all that have its key.

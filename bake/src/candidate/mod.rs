@@ -3,23 +3,22 @@
 mod atlas;
 mod finish;
 mod group;
+mod hulls;
 mod packing;
 mod simplify;
 mod source;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use railod_models::{Animation, Formula, Model, Part, State, TrainState};
+use railod_models::Model;
 use rayon::prelude::*;
 
 use self::group::{Group, Grouping};
-use self::packing::{model_of, packed};
+use self::packing::packed;
 use self::simplify::{drop_hidden, simplified};
 pub(crate) use self::source::Place;
 use self::source::Source;
 use crate::Gauge;
-use crate::states::{follows_doors, state_with};
 use crate::viewpoints::pixels_a_metre;
 
 /// Where a level may start, in metres.
@@ -31,11 +30,11 @@ pub(crate) const DISTANCES: [f32; 17] = [
 /// grows from a third of a pixel to a whole one.
 const SIMPLIFIED: [(f32, f32); 5] =
     [(50.0, 0.012), (85.0, 0.03), (140.0, 0.07), (200.0, 0.14), (350.0, 0.3)];
-/// Texels for each pixel at a candidate's nearest distance. A small car needs more, being all edges.
+/// Texels for each pixel at a candidate's nearest distance.
 const TEXELS_A_PIXEL: f32 = 1.0;
 const FEWEST_TEXELS_A_METRE: f32 = 12.0;
-/// The far model's textures are too coarse for anything nearer.
-const NEAREST_FAR: f32 = 85.0;
+/// Where the farthest models are meant for.
+const FAR_AWAY: f32 = 200.0;
 /// The least that a far model can be made of.
 const FEWEST_FAR_TRIANGLES: usize = 100;
 
@@ -76,7 +75,7 @@ impl<'a> Subject<'a> {
 
     /// What is left of a level's triangles once the parts that stay have had theirs.
     fn budget(&self, triangles: usize) -> usize {
-        let staying = self.gauge.cost(&self.gauge.staying(), NEAREST_FAR).triangles as usize;
+        let staying = self.gauge.cost(&self.gauge.staying(), FAR_AWAY).triangles as usize;
         triangles.saturating_sub(staying).max(triangles.min(FEWEST_FAR_TRIANGLES))
     }
 
@@ -100,41 +99,6 @@ impl<'a> Subject<'a> {
         };
         Grouping { groups, frozen }
     }
-
-    /// One hull for each way that the doors can stand. It starts where nothing else that changes can
-    /// be seen, so a car whose whole body switches has none.
-    fn far(&self, nearest: f32, triangles: usize) -> Option<Candidate> {
-        let is_of_doors = |group: &Group| {
-            let mut variables = group.animation.formulas().flat_map(Formula::variables).peekable();
-            variables.peek().is_some() && variables.all(|name| follows_doors(&name))
-        };
-        let distances = DISTANCES.into_iter().filter(|&at| at >= nearest.max(NEAREST_FAR));
-        let (nearest, Grouping { groups, frozen }) = distances
-            .map(|distance| (distance, self.grouping(distance)))
-            .find(|(_, grouping)| grouping.groups[1..].iter().all(is_of_doors))?;
-
-        let posed = |state: &TrainState| self.gauge.replaced_in(state, nearest);
-        let shut = posed(&TrainState::default());
-        let opens = |side: &&str| groups.len() > 1 && posed(&state_with([(*side, 1.0)])) != shut;
-        let sides: Vec<&str> = ["leftDoors", "rightDoors"].into_iter().filter(opens).collect();
-        let budget = self.budget(triangles);
-        let hull = |open: usize| {
-            let values =
-                sides.iter().enumerate().map(|(bit, &side)| (side, (open >> bit & 1) as f64));
-            let mesh = self.gauge.far_model_of(&posed(&state_with(values)), budget);
-            (!mesh.triangles.is_empty())
-                .then(|| Some(State { path: PathBuf::new(), mesh: mesh.into() }))
-        };
-        let states = (0..1 << sides.len()).into_par_iter().map(hull).collect::<Option<_>>()?;
-        let terms =
-            sides.iter().enumerate().map(|(bit, side)| format!("{} * ({side} > 0.5)", 1 << bit));
-        let state = Formula::parse(&terms.collect::<Vec<_>>().join(" + ")).ok();
-        let animation =
-            state.map(|state| Arc::new(Animation { state: Some(state), ..Animation::default() }));
-        let part =
-            Part { states, position: Default::default(), included_by: Vec::new(), animation };
-        Some(Candidate { label: "far".into(), nearest, model: model_of(vec![part]), frozen })
-    }
 }
 
 /// Each subject's candidates for use from `nearest` on. The farthest have at most `triangles`.
@@ -145,7 +109,8 @@ pub(crate) fn candidates(
     nearest: f32,
     triangles: usize,
 ) -> Vec<Vec<Candidate>> {
-    let far: Vec<_> = subjects.par_iter().map(|subject| subject.far(nearest, triangles)).collect();
+    let far: Vec<_> =
+        subjects.par_iter().map(|subject| hulls::far(subject, nearest, triangles)).collect();
     let mut all: Vec<Vec<Candidate>> = far.into_iter().map(Vec::from_iter).collect();
 
     let passed = SIMPLIFIED.iter().filter(|&&(distance, _)| distance <= nearest).count();

@@ -3,19 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use railod_mesh::{Material, Mesh, Texture, Vertex};
+use railod_mesh::{Blend, Material, Mesh, Texture, Vertex};
 use railod_models::{Animation, Format, Model, Part, State};
 
 use super::atlas::{Paint, Painted, page, texture_span};
 use super::finish::{Finish, shared_finishes};
-use super::group::{Batch, Group};
+use super::group::{Batch, Group, NEARLY_SOLID};
 
 /// What is inside is seen dimly, through glass.
 const DENSITY_INSIDE: f32 = 0.6;
 /// Two-sided triangles get a back each and join the others' draw, unless there are more than this.
 const MOST_DOUBLED: usize = 300;
-/// OpenBVE draws glass once, rather than twice, if its colour is at all clear.
-const NEARLY_SOLID: f32 = 254.0 / 255.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Page {
@@ -88,7 +86,7 @@ pub(super) fn model_of(parts: Vec<Part>) -> Model {
 fn runs(batches: &[Batch], texels_a_metre: f32) -> Vec<Run> {
     let pixels = |batch: &Batch| batch.seen * texels_a_metre * texels_a_metre;
     let materials: Vec<_> = batches.iter().map(|batch| (&batch.material, pixels(batch))).collect();
-    let mut runs = Vec::new();
+    let mut runs: Vec<Run> = Vec::new();
     for (batch, (finish, tint)) in batches.iter().zip(shared_finishes(&materials)) {
         let material = &batch.material;
         let is_clear = material.color.w < 1.0 || material.additive || material.glow.is_some();
@@ -114,6 +112,17 @@ fn runs(batches: &[Batch], texels_a_metre: f32) -> Vec<Run> {
                 source,
                 is_inside,
             }));
+        }
+    }
+    // Solid parts of a texture with holes are not worth a draw of their own.
+    for index in 0..runs.len() {
+        let Run { page, finish, .. } = runs[index];
+        let alike =
+            || runs.iter().filter(|it| (it.page.has_night, it.finish) == (page.has_night, finish));
+        if alike().all(|it| it.source.blend() != Blend::Opaque)
+            && alike().any(|it| it.page.is_see_through && it.source.color.w >= 1.0)
+        {
+            runs[index].page.is_see_through = true;
         }
     }
     // A decal with holes was drawn after the wall that it lies on, and still must be.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine3A, DVec3, Vec2, Vec3};
-use railod_mesh::{Mesh, render};
+use railod_mesh::{Bounds, Mesh, render};
 use railod_models::{Channel, Inputs, Part, Pose, State, TrainState, VariableSet};
 use railod_world::CarKind;
 use rayon::prelude::*;
@@ -15,6 +15,8 @@ use crate::states::{TRIAL_VALUES, settled, state_with, travel, variables_of};
 
 /// About what a screen has at 45 m.
 const PIXELS_A_METRE: f32 = 28.0;
+/// A wheel that turns covers the same place, and only this share of it, such as spokes, changes.
+const SHARE_OF_WHEEL: f32 = 0.2;
 /// Where a camera is tried, in metres, for a formula that reads it.
 const CAMERA_DISTANCES: [f32; 8] = [10.0, 20.0, 40.0, 80.0, 160.0, 320.0, 640.0, 2000.0];
 
@@ -106,16 +108,35 @@ impl Source {
         let swept = swept.map(|(distance, length)| distance * length).fold(0.0, f32::max);
         let mut turning = (animation.rotate.iter().flatten().map(|channel| &channel.formula))
             .chain(animation.scale.iter().flatten());
+        let swept =
+            if swept == 0.0 && animation.moves() { self.seen } else { swept.min(self.seen) };
+        let is_wheel = swept > 0.0 && shown().all(|other| self.fills_same_box(base, other));
         Behaviour {
             pose: Pose { state: pose.state, ..*base },
             switches: animation.state.as_ref().is_some_and(is_unforeseen)
                 || trials().any(|other| other.state != pose.state),
-            swept: if swept == 0.0 && animation.moves() { self.seen } else { swept.min(self.seen) },
+            swept: if is_wheel { swept * SHARE_OF_WHEEL } else { swept },
             turns: turning.any(|formula| !formula.is_constant())
                 || shown().any(|other| other.transform.matrix3 != base.transform.matrix3),
             shifts_texture: (animation.texture_shift.iter().flatten())
                 .any(|channel| !channel.formula.is_constant()),
         }
+    }
+
+    /// Whether two poses differ, if at all, only as those of something round that spins on the spot.
+    fn fills_same_box(&self, one: &Pose, other: &Pose) -> bool {
+        let rotates = self.part.animation.iter().any(|it| it.rotate.iter().any(Option::is_some));
+        let [one, other] = [one, other].map(|pose| {
+            let vertices = self.part.states.iter().flatten().flat_map(|state| &state.mesh.vertices);
+            Bounds::of(vertices.map(|it| pose.transform.transform_point3(it.position)))
+                .unwrap_or_default()
+        });
+        // The corners of a wheel that is a square with a round picture on it stand out this far.
+        let slack = one.size() * 0.25 + 0.01;
+        rotates
+            && one.grown(slack).contains(other.min)
+            && one.grown(slack).contains(other.max)
+            && one.centre().distance(other.centre()) < slack.min_element()
     }
 
     /// A pose at which a part that switches shows its largest state.

@@ -19,7 +19,9 @@ fn car(objects: &str, files: &[(&str, String)]) -> Fixture {
     let fixture = Fixture::new();
     let wheel = |at: i32| {
         let (z, grey) = (at as f32 * 0.3, 80 + 2 * at);
-        format!("[MeshBuilder]\nCylinder 40, 0.14, 0.14, 2\nRotate 0, 0, 1, 90\nTranslate 0, 0.6, {z}\nColor {grey}, 60, 60\n")
+        format!(
+            "[MeshBuilder]\nCylinder 40, 0.14, 0.14, 2\nRotate 0, 0, 1, 90\nTranslate 0, 0.6, {z}\nColor {grey}, 60, 60\n"
+        )
     };
     fixture.write("one/gear.b3d", (-15..15).map(wheel).collect::<String>());
     fixture.write("one/train.dat", "OPENBVE\n#CAR\n40\n1\n40\n0\n10\n");
@@ -93,14 +95,16 @@ fn assert_every_level_matches(fixture: &Fixture, states: &[TrainState], places: 
     bake_with(fixture, BakeOptions::default()).unwrap();
     let train = fixture.load("one");
     let own = train.cars[0].kind.levels.iter();
-    let mut levels: Vec<_> = own.filter_map(|it| Some((it.model.clone()?, it.rung.start))).collect();
+    let mut levels: Vec<_> =
+        own.filter_map(|it| Some((it.model.clone()?, it.rung.start))).collect();
     assert!(!levels.is_empty() && !rows.is_empty());
     levels.extend(rows.iter().map(|row| (Arc::clone(&copy), row.from + 1.0)));
 
     for (model, distance) in &levels {
         for (state, sky) in states.iter().flat_map(|it| [(it, Sky::DAY), (it, Sky::NIGHT)]) {
             for &z in places {
-                let [old, new] = [&original, model].map(|it| color_at(it, state, *distance, sky, z));
+                let [old, new] =
+                    [&original, model].map(|it| color_at(it, state, *distance, sky, z));
                 assert!(
                     (0..3).all(|channel| old[channel].abs_diff(new[channel]) <= 20),
                     "{:?} at {distance} m, z {z}, night {}: {new:?}, not {old:?}",
@@ -116,7 +120,8 @@ fn assert_every_level_matches(fixture: &Fixture, states: &[TrainState], places: 
 fn doors_open_at_every_level() {
     let slides = |file| format!("[Object]\nStates = {file}\nTranslateZFunction = 2 * rightDoors\n");
     let objects = format!("body.b3d\n{}{}", slides("a.b3d"), slides("b.b3d"));
-    let files = [("body.b3d", body(RED)), ("a.b3d", panel(-3.5, BLUE)), ("b.b3d", panel(1.0, BLUE))];
+    let files =
+        [("body.b3d", body(RED)), ("a.b3d", panel(-3.5, BLUE)), ("b.b3d", panel(1.0, BLUE))];
     let fixture = car(&objects, &files);
     let states = [state(&[]), state(&[("rightDoors", 1.0)])];
     assert_every_level_matches(&fixture, &states, &[-3.5, -1.5, 1.0, 3.0]);
@@ -129,7 +134,11 @@ fn doors_open_at_every_level() {
 fn a_body_that_switches_does_so_at_every_level_whatever_number_it_waits_for() {
     let objects = "[Object]\nStates = blue.b3d, red.b3d\nStateFunction = pluginstate[99] == 47\n";
     let fixture = car(objects, &[("red.b3d", body(RED)), ("blue.b3d", body(BLUE))]);
-    assert_every_level_matches(&fixture, &[state(&[]), state(&[("pluginstate[99]", 47.0)])], &[0.0]);
+    assert_every_level_matches(
+        &fixture,
+        &[state(&[]), state(&[("pluginstate[99]", 47.0)])],
+        &[0.0],
+    );
 }
 
 #[test]
@@ -167,13 +176,15 @@ fn error_is_that_of_the_worst_state() {
 
 #[test]
 fn a_motion_is_frozen_only_from_where_it_cannot_be_seen_and_the_summary_says_so() {
-    let objects = "body.b3d\n[Object]\nStates = rod.b3d\nPosition = 1.4, 1, 0\nRotateXFunction = odometer\n";
+    let objects =
+        "body.b3d\n[Object]\nStates = rod.b3d\nPosition = 1.4, 1, 0\nRotateXFunction = odometer\n";
     let rod = cube([0.02, 0.04, 0.3], [0.0; 3], BLUE);
     let fixture = car(objects, &[("body.b3d", body(RED)), ("rod.b3d", rod)]);
     let rows = bake_with(&fixture, for_openbve(&fixture)).unwrap().kinds[0].after.clone().unwrap();
     let copy = exterior(&fixture, "copy");
     for row in &rows {
-        let moves = shown(&copy, &state(&[]), row.from) != shown(&copy, &state(&[("odometer", 1.0)]), row.from);
+        let moves = shown(&copy, &state(&[]), row.from)
+            != shown(&copy, &state(&[("odometer", 1.0)]), row.from);
         assert_eq!(row.frozen, if moves { &[][..] } else { &["rod.b3d"] }, "from {} m", row.from);
     }
     assert!(rows[0].frozen.is_empty() && !rows.last().unwrap().frozen.is_empty(), "{rows:?}");
@@ -182,7 +193,10 @@ fn a_motion_is_frozen_only_from_where_it_cannot_be_seen_and_the_summary_says_so(
 #[test]
 fn a_car_of_one_draw_never_gets_a_second_and_no_file_falls_into_the_trap() {
     let rib = |at: i32| {
-        format!("[MeshBuilder]\nCylinder 50, 1.2, 1.2, 0.03\nRotate 1, 0, 0, 90\nTranslate 0, 2, {}\n", at as f32 * 0.04)
+        format!(
+            "[MeshBuilder]\nCylinder 50, 1.2, 1.2, 0.03\nRotate 1, 0, 0, 90\nTranslate 0, 2, {}\n",
+            at as f32 * 0.04
+        )
     };
     let ribs: String = (-120..120).map(rib).collect();
     let fixture = car("", &[("ribs.b3d", ribs.clone())]);
@@ -194,15 +208,20 @@ fn a_car_of_one_draw_never_gets_a_second_and_no_file_falls_into_the_trap() {
 
     let fixture = car("ribs.b3d\n", &[("ribs.b3d", ribs)]);
     bake_with(&fixture, for_openbve(&fixture)).unwrap();
-    let faces: Vec<_> = shown(&exterior(&fixture, "copy"), &state(&[]), 21.0).iter().map(Mesh::polygons).collect();
-    assert!(faces.iter().sum::<usize>() > 10_000 && faces.iter().all(|&it| it < 10_000), "{faces:?}");
+    let faces: Vec<_> =
+        shown(&exterior(&fixture, "copy"), &state(&[]), 21.0).iter().map(Mesh::polygons).collect();
+    assert!(
+        faces.iter().sum::<usize>() > 10_000 && faces.iter().all(|&it| it < 10_000),
+        "{faces:?}"
+    );
 }
 
 #[test]
 fn the_controls_set_the_first_distance_the_budget_and_the_end() {
     let fixture = car("body.b3d\n", &[("body.b3d", body(RED))]);
     let (nearest, last) = (Some(33.0), Some(LastLevel::Nothing(900.0)));
-    let options = BakeOptions { nearest, last, far_triangles: 150, max_error: 0.3, ..for_openbve(&fixture) };
+    let options =
+        BakeOptions { nearest, last, far_triangles: 150, max_error: 0.3, ..for_openbve(&fixture) };
     let rows = bake_with(&fixture, options).unwrap().kinds[0].after.clone().unwrap();
     assert!(rows[0].from == 33.0 && rows.last().unwrap().triangles <= 150, "{rows:?}");
     let copy = exterior(&fixture, "copy");
@@ -211,7 +230,8 @@ fn the_controls_set_the_first_distance_the_budget_and_the_end() {
     let last = Some(LastLevel::StandIn(500.0));
     let refused = bake_with(&fixture, BakeOptions { last, ..for_openbve(&fixture) });
     assert!(matches!(refused, Err(Error::NoStandIn)));
-    let refused = bake_with(&fixture, BakeOptions { nearest: Some(f32::NAN), ..BakeOptions::default() });
+    let refused =
+        bake_with(&fixture, BakeOptions { nearest: Some(f32::NAN), ..BakeOptions::default() });
     assert!(matches!(refused, Err(Error::Distance(_))));
     bake_with(&fixture, BakeOptions { last, ..BakeOptions::default() }).unwrap();
     let (train, _) = load(&fixture.path("one"), TrainOptions::default());
@@ -223,14 +243,19 @@ fn the_controls_set_the_first_distance_the_budget_and_the_end() {
 fn a_level_that_looks_better_and_costs_no_more_is_not_displaced() {
     let fixture = car("", &[]);
     // The author's level is the car as it looks, without the boxes that are hidden in it.
-    let hidden: String = (0..40).map(|at| cube([0.2; 3], [0.0, 2.0, 0.0], &format!("Color {at}, 0, 0"))).collect();
-    let painted = body("Load noise.png\nCoordinates 0, 0, 0\nCoordinates 1, 0, 1\nCoordinates 4, 1, 0\nCoordinates 5, 1, 1");
-    let noise = |x: u32, y: u32| image::Rgb([(x * 97 + y * 31) as u8, (x * y) as u8, (y * 57) as u8]);
+    let hidden: String =
+        (0..40).map(|at| cube([0.2; 3], [0.0, 2.0, 0.0], &format!("Color {at}, 0, 0"))).collect();
+    let painted = body(
+        "Load noise.png\nCoordinates 0, 0, 0\nCoordinates 1, 0, 1\nCoordinates 4, 1, 0\nCoordinates 5, 1, 1",
+    );
+    let noise =
+        |x: u32, y: u32| image::Rgb([(x * 97 + y * 31) as u8, (x * y) as u8, (y * 57) as u8]);
     image::RgbImage::from_fn(200, 64, noise).save(fixture.path("one/noise.png")).unwrap();
     fixture.write("one/car.b3d", painted.clone() + &hidden);
     fixture.write("one/mine.b3d", painted);
     fixture.write("one/car.animated", "[Include]\ncar.b3d\n");
     fixture.write("one/lod.cfg", "[Car0]\nLevel = 100, mine.b3d\n");
-    let baked = bake_with(&fixture, BakeOptions { max_error: 0.5, ..BakeOptions::default() }).unwrap();
+    let baked =
+        bake_with(&fixture, BakeOptions { max_error: 0.5, ..BakeOptions::default() }).unwrap();
     assert_eq!(baked.kinds[0].after, Err(LeftAlone::Bettered));
 }
