@@ -17,7 +17,9 @@ use crate::table::{counted, grouped, megabytes};
 
 const PORTRAIT_WIDTH: u32 = 520;
 /// Rows for each of draws, triangles and memory.
-const HEAVIEST: usize = 8;
+const HEAVIEST: usize = 5;
+/// A longer list of fixes starts folded.
+const MOST_OPEN: usize = 8;
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /// Of one kind of car.
@@ -124,7 +126,7 @@ fn slow(weight: &Weight) -> Markup {
                 p { "Run commands in the train folder. " code { "mogrify" } " is part of ImageMagick, and changes the file in place." }
             }
             @for group in groups(weight) {
-                details open[group.len() <= HEAVIEST] {
+                details open[group.len() <= MOST_OPEN] {
                     summary { (heading(group)) }
                     table.fixes {
                         tr { th { "File" } th.number { "Saves" } th { "Fix" } }

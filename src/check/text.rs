@@ -1,6 +1,6 @@
 //! `check`'s tables for the terminal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use railod_tiers::LevelKind;
 
@@ -17,12 +17,16 @@ pub(crate) fn text(findings: &Findings) -> String {
 }
 
 pub(super) fn cars_text(findings: &Findings, every_part: bool) -> String {
-    let mut text = String::new();
+    let (mut text, mut told) = (String::new(), HashMap::new());
     for (cars, car) in findings.kinds() {
         text +=
             &format!("{cars}: {}, body {}\n{}", plain(&car.exterior), body_size(car), levels(car));
         text += &camera_levels(car);
-        text += &if every_part { parts(car) } else { hidden_parts(car) };
+        let parts = if every_part { parts(car) } else { hidden_parts(car) };
+        text += &match *told.entry(parts.clone()).or_insert(car.index) {
+            first if first == car.index || parts.is_empty() => parts,
+            first => format!("\n  Its parts are sorted like car {first}'s.\n"),
+        };
         text += "\n";
     }
     text

@@ -84,14 +84,20 @@ fn stray(
     TextureUse { texture, key }: &TextureUse,
     meshes: &[MeshFile],
 ) -> Option<Advice> {
-    if texture.alpha == Alpha::Opaque {
+    // Where it has both a key and alpha, taking one away is not enough.
+    if texture.alpha == Alpha::Opaque || (key.is_some() && image.image.alpha != Alpha::Opaque) {
         return None;
     }
     let is_this = |other: &Arc<Texture>| Arc::ptr_eq(other, texture);
-    let has_it = |material: &Material| material.textures().any(is_this);
+    // A key is one model's, but the file's alpha shows in every use of it.
+    let is_changed = |other: &Arc<Texture>| match key {
+        Some(_) => is_this(other),
+        None => image.uses.iter().any(|it| Arc::ptr_eq(&it.texture, other)),
+    };
+    let has_it = |material: &Material| material.textures().any(is_changed);
     let is_cause = |material: &Material| {
         is_drawn_twice(material)
-            && has_it(material)
+            && material.textures().any(is_this)
             && material.textures().all(|other| is_this(other) || other.alpha == Alpha::Opaque)
     };
     let users: Vec<_> = (meshes.iter())
