@@ -30,16 +30,17 @@ fn follows_doors_alone(formula: &Formula) -> bool {
 /// What hulls must follow besides the doors: nothing, or one formula that picks between two states.
 /// `Err` if the groups do more than that.
 fn main_switch(groups: &[Group]) -> Result<Option<Switch>, ()> {
-    let mut others = groups.iter().flat_map(|group| {
+    let others = groups.iter().flat_map(|group| {
         let formulas = group.animation.formulas().filter(|it| !follows_doors_alone(it));
         formulas.map(move |formula| (formula, group))
     });
-    let Some((main, _)) = others.clone().next() else { return Ok(None) };
+    let others: Vec<_> = others.collect();
+    let Some(&(main, _)) = others.first() else { return Ok(None) };
     let picks_state = |(formula, group): (&Formula, &Group)| {
         formula == main && group.animation.state.as_ref() == Some(main) && group.states.len() <= 2
     };
     let [variable] = &main.variables()[..] else { return Err(()) };
-    if !others.all(picks_state) || main.has_memory() || main.is_postfix() {
+    if !others.into_iter().all(picks_state) || main.has_memory() || main.is_postfix() {
         return Err(());
     }
     let picked = |state: &TrainState| main.evaluate(&Inputs::new(state)).round_ties_even();
