@@ -15,6 +15,7 @@ use crate::backups::Backups;
 use crate::check::level_name;
 use crate::console::{BadUsage, Console, plain, shown};
 use crate::progress::Progress;
+use crate::shrunk::Textures;
 use crate::table::{Table, counted, grouped};
 
 #[derive(Args)]
@@ -42,6 +43,9 @@ pub(crate) struct Bake {
     /// Where that last level starts [default: where the stand-in does]
     #[arg(long, value_name = "M", requires = "last", value_parser = number(1.0..=100_000.0))]
     last_from: Option<f32>,
+    /// With --for openbve, halve the densest textures until the copy's take no more memory than this
+    #[arg(long, value_name = "MB", value_parser = number(0.0..=1e6))]
+    texture_budget: Option<f32>,
     /// Who will read the result
     #[arg(long = "for", value_name = "SIMULATOR", ignore_case = true, default_value = "obnd")]
     simulator: Reader,
@@ -80,6 +84,7 @@ struct Summary {
     files: Vec<String>,
     backups: Backups,
     outside: Vec<String>,
+    textures: Option<Textures>,
     #[serde(skip)]
     folder: PathBuf,
 }
@@ -109,6 +114,8 @@ impl Bake {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
         if self.preset == Preset::Off {
             bail!(BadUsage("baking needs level of detail: use any preset but off".into()));
+        } else if self.texture_budget.is_some() && !matches!(self.simulator, Reader::Openbve) {
+            bail!(BadUsage("--texture-budget shrinks a copy, so it needs --for openbve".into()));
         }
         // What a player has chosen for playing should not change what an author bakes.
         let (preset, lod_cfg, read) = (Some(self.preset), self.lod_cfg, self.read.clone());
@@ -127,6 +134,7 @@ impl Bake {
                 Last::Standin => LastLevel::StandIn(from),
                 Last::None => LastLevel::Nothing(from),
             }),
+            texture_budget: self.texture_budget.map(|size| (f64::from(size) * 1e6).round() as u64),
             simulator: match self.simulator {
                 Reader::Obnd => Simulator::Obnd,
                 Reader::Openbve => Simulator::OpenBve,
@@ -157,7 +165,10 @@ fn with_flags(error: Error) -> anyhow::Error {
 }
 
 impl Summary {
-    fn new(Baked { kinds, interior, files, backups, outside, .. }: Baked, folder: PathBuf) -> Self {
+    fn new(
+        Baked { kinds, interior, files, backups, outside, textures, .. }: Baked,
+        folder: PathBuf,
+    ) -> Self {
         let levels = |rows: Vec<Row>| {
             let level = |Row { kind, model, from, triangles, draws, error, frozen }| Level {
                 from,
@@ -185,6 +196,7 @@ impl Summary {
             files,
             backups: Backups::from_iter(backups),
             outside,
+            textures: textures.map(Textures::from),
             folder,
         }
     }
@@ -258,6 +270,7 @@ impl fmt::Display for Summary {
             )?;
             self.outside.iter().try_for_each(|file| writeln!(f, "  {}", plain(file)))?;
         }
+        self.textures.iter().try_for_each(|textures| writeln!(f, "{textures}"))?;
         write!(f, "{}", self.backups)?;
         let folder = if self.folder.as_os_str().is_empty() {
             "this folder".into()

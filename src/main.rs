@@ -16,6 +16,8 @@ mod load;
 mod progress;
 mod render;
 mod samples;
+#[cfg(feature = "bake")]
+mod shrunk;
 mod stage;
 mod table;
 mod trace;

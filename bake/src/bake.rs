@@ -16,6 +16,7 @@ use crate::figure::Figure;
 use crate::gauge::Staying;
 use crate::ladder::{BakedLevel, Limits, choose};
 use crate::sets::identical_cars;
+use crate::shrink::Shrinking;
 use crate::sources::{Sources, absolute};
 use crate::{
     BakeOptions, Baked, BakedKind, Error, Gauge, LastLevel, LeftAlone, Row, Simulator, interior,
@@ -67,6 +68,8 @@ pub fn bake(
         (options.simulator, options.last)
     {
         return Err(Error::NoStandIn);
+    } else if options.texture_budget.is_some() && options.simulator != Simulator::OpenBve {
+        return Err(Error::BudgetNeedsCopy);
     }
     // Refusals that can be foreseen come before the slow part.
     let mut sources = Sources::read(stock, options)?;
@@ -95,8 +98,13 @@ pub fn bake(
             let export = OpenBveExport::new(sources.loader(), &absolute(&stock.folder)?, options)?;
             let shown = redrawn.as_deref().unwrap_or(stock);
             let job = Job { stock, shown, obnd: None, options };
-            let (levels, kinds) = job.finish(job.plan(progress)?)?;
-            Ok(Baked { kinds, ..export.write(&levels)? })
+            let plans = job.plan(progress)?;
+            let baked = plans.iter().flat_map(|plan| plan.levels.iter().flatten());
+            let baked = baked.map(|level| &level.candidate.model);
+            let cars: Vec<_> = plans.iter().map(|plan| plan.kind).collect();
+            let shrinking = Shrinking::for_copy(&sources, &cars, baked, options)?;
+            let (levels, kinds) = job.finish(plans)?;
+            Ok(Baked { kinds, ..export.write(&levels, shrinking)? })
         }
     }
 }

@@ -52,6 +52,9 @@ pub enum Error {
     /// The copy for OpenBVE was to end with the stand-in.
     #[error("OpenBVE has no stand-in for a copy to end with")]
     NoStandIn,
+    /// A texture budget was given, and no copy is made.
+    #[error("a texture budget needs a copy for OpenBVE, since a train's own files never change")]
+    BudgetNeedsCopy,
     /// The copy for OpenBVE would be too large.
     #[error("the train has over {0} files, which is the limit for a copy")]
     TooManyFiles(usize),

@@ -102,6 +102,16 @@ impl<'a> Gauge<'a> {
         self.worst_error(&figure, distance, f32::INFINITY)
     }
 
+    /// The worst error that a change to the whole car causes. `change` gives `None` where it makes none.
+    pub(crate) fn error_of(&self, change: impl Fn(&Mesh) -> Option<Mesh>, distance: f32) -> f32 {
+        let error = |(index, state)| {
+            let views = if index == 0 { VIEWS } else { FEWER_VIEWS };
+            let full = self.full.mesh(&self.kind.inputs(state, distance));
+            self.viewpoints().error(&full, &change(&full)?, distance, views)
+        };
+        self.states.iter().enumerate().filter_map(error).fold(0.0, f32::max)
+    }
+
     /// It stops at the first state whose error reaches `enough`.
     pub(crate) fn worst_error(&self, level: &Figure, distance: f32, enough: f32) -> f32 {
         let mut worst = f32::NAN;

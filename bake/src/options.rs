@@ -46,6 +46,9 @@ pub struct BakeOptions {
     pub far_triangles: usize,
     /// Without it, the last model is drawn at any distance, unless the author's `lod.cfg` says otherwise.
     pub last: Option<LastLevel>,
+    /// The most bytes of decoded textures in a copy for OpenBVE, with mip maps. The densest of the
+    /// train's own are halved until they and the baked ones fit.
+    pub texture_budget: Option<u64>,
     /// Who will read the files.
     pub simulator: Simulator,
     /// That of the train's text files with no byte-order mark: the one that it was loaded with.
@@ -61,6 +64,7 @@ impl Default for BakeOptions {
             nearest: None,
             far_triangles: 600,
             last: None,
+            texture_budget: None,
             simulator: Simulator::Obnd,
             encoding: encoding_rs::UTF_8,
         }

@@ -16,7 +16,7 @@ pub(crate) struct Sources {
     depot: Depot,
     /// The train folder, or the lone model.
     path: PathBuf,
-    train: Train,
+    pub(crate) train: Train,
 }
 
 /// A path as the loader of [`Sources`] spells it.

@@ -7,6 +7,8 @@ use railod_models::Diagnostic;
 use railod_models::output::Backup;
 use railod_tiers::LevelKind;
 
+use crate::TextureBudget;
+
 /// What baking a train did.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Baked {
@@ -20,6 +22,8 @@ pub struct Baked {
     pub backups: Vec<Backup>,
     /// Each file that a copy took from outside the train folder, by its real path.
     pub outside: Vec<PathBuf>,
+    /// What a texture budget did to a copy.
+    pub textures: Option<TextureBudget>,
     /// What a copy lacks, or holds that it should not.
     pub warnings: Vec<Diagnostic>,
 }

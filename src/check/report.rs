@@ -5,7 +5,9 @@ use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use railod_bake::{CLASS_COLORS, Comparison, Gauge, Picture};
 use railod_models::Diagnostic;
+use railod_models::mesh::TimeOfDay;
 use railod_render::CarKind;
+use rayon::prelude::*;
 
 use super::findings::{CarFindings, Findings, LevelFindings};
 use super::repeats::repeats;
@@ -15,30 +17,43 @@ use super::weight::{FileWeight, Weight, heaviest};
 use crate::console::{Message, plain};
 use crate::table::{counted, grouped, megabytes};
 
-const PORTRAIT_WIDTH: u32 = 520;
+const PORTRAIT_WIDTH: u32 = 300;
+const CLASSES_WIDTH: u32 = 1040;
+/// The least width of a level's column, past which the table scrolls.
+const LEVEL_REMS: usize = 13;
 /// Rows for each of draws, triangles and memory.
 const HEAVIEST: usize = 5;
 /// A longer list of fixes starts folded.
 const MOST_OPEN: usize = 8;
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
+/// Each view's name, and its azimuth in degrees. Between them they show both sides and both ends.
+const VIEWS: [(&str, f32); 3] = [("Front", 35.0), ("Side", 90.0), ("Rear", 215.0)];
+const TIMES: [(&str, TimeOfDay); 2] = [("by day", TimeOfDay::Day), ("by night", TimeOfDay::Night)];
+
 /// Of one kind of car.
 pub(super) struct Pictures {
     classes: Option<Picture>,
-    /// For each level, a close view, and the comparison at its own distance.
-    levels: Vec<(Option<Picture>, Option<Comparison>)>,
+    /// For each view at each time, its name and a close picture of each level.
+    portraits: Vec<(String, Vec<Option<Picture>>)>,
+    /// For each level, at its own distance.
+    comparisons: Vec<Option<Comparison>>,
 }
 
 impl Pictures {
     pub(super) fn take<'a>(gauge: &Gauge<'a>, kind: &'a CarKind) -> Self {
-        let levels = kind.levels.iter().enumerate();
-        let levels = levels.map(|(number, level)| {
-            (
-                gauge.portrait(level, PORTRAIT_WIDTH),
-                (number > 0).then(|| gauge.compare(level)).flatten(),
-            )
-        });
-        Self { classes: gauge.classes(2 * PORTRAIT_WIDTH), levels: levels.collect() }
+        let row = |((view, azimuth), (when, time)): ((&str, f32), (&str, TimeOfDay))| {
+            let take =
+                |level| gauge.portrait_from(level, PORTRAIT_WIDTH, azimuth.to_radians(), time);
+            (format!("{view}, {when}"), kind.levels.par_iter().map(take).collect())
+        };
+        let rows = TIMES.into_iter().flat_map(|time| VIEWS.map(|view| (view, time)));
+        let compare = |(number, level)| (number > 0).then(|| gauge.compare(level)).flatten();
+        Self {
+            classes: gauge.classes(CLASSES_WIDTH),
+            portraits: rows.map(row).collect(),
+            comparisons: kind.levels.iter().enumerate().map(compare).collect(),
+        }
     }
 }
 
@@ -195,15 +210,24 @@ fn camera_levels(car: &CarFindings) -> Markup {
 
 fn levels(car: &CarFindings, pictures: &Pictures) -> Markup {
     html! {
-        table.levels {
-            tr { th { "Level" } th { "Close up" } th { "Where it starts: full detail, this level, error map" } }
-            @for (number, (level, (portrait, comparison))) in car.levels.iter().zip(&pictures.levels).enumerate() {
+        div.wide {
+            table.levels style={ "min-width:" (LEVEL_REMS * car.levels.len()) "rem" } {
+                tr { th {} @for (number, level) in car.levels.iter().enumerate() { td { (cost(number, level)) } } }
+                @for (view, portraits) in &pictures.portraits {
+                    tr {
+                        th { (view) }
+                        @for (level, portrait) in car.levels.iter().zip(portraits) {
+                            td { @if let Some(portrait) = portrait { (image(portrait, &title(level))) } }
+                        }
+                    }
+                }
                 tr {
-                    td { (cost(number, level)) }
-                    td { @if let Some(portrait) = portrait { (image(portrait, &title(level))) } }
-                    td.actual {
-                        @if let Some(Comparison { full, level, error_map }) = comparison {
-                            (image(full, "full detail")) (image(level, "this level")) (image(error_map, "error map"))
+                    th { "Where it starts: full detail, this level, error map" }
+                    @for comparison in &pictures.comparisons {
+                        td.actual {
+                            @if let Some(Comparison { full, level, error_map }) = comparison {
+                                (image(full, "full detail")) (image(level, "this level")) (image(error_map, "error map"))
+                            }
                         }
                     }
                 }
@@ -220,7 +244,7 @@ fn cost(number: usize, level: &LevelFindings) -> Markup {
         (counted(level.draws, "draw")) ", and " (grouped(level.openbve_draws as u64)) " in OpenBVE" br;
         (megabytes(level.texture_bytes)) br;
         @if let Some(error) = level.error.filter(|_| number > 0) {
-            "error " b { (format!("{error:.3}")) } " " meter value=(error) low="0.25" high="0.4" optimum="0" {}
+            "error " b { (format!("{error:.3}")) } " " meter value=(error) low="0.1" high="0.25" optimum="0" {}
         }
     }
 }

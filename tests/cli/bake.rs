@@ -19,10 +19,12 @@ fn the_report_is_self_contained_and_names_stay_text() {
     assert!(
         page.contains("&lt;script&gt;") && page.contains("a&amp;b") && !page.contains("<script")
     );
+    // Four levels from three sides by day and night, three comparisons of three, and the classes.
     assert_eq!(
         (page.matches("src=\"").count(), page.matches("src=\"data:image/png").count()),
-        (14, 14)
+        (34, 34)
     );
+    assert!(page.contains("Rear, by night") && page.contains("What makes it slow"));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bake")]
 mod bake;
+#[cfg(feature = "bake")]
+mod budget;
 mod check;
 mod corpus;
 mod failures;

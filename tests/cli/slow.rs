@@ -134,6 +134,10 @@ fn a_texture_that_is_see_through_for_nothing_is_named_and_a_window_is_not() {
     }
     assert_eq!(said("keyed.png", 1.0)["fix"], "Take its colour key, 0, 0, 255, out of a.csv");
     assert_eq!(said("window.png", 1.0), json!(null));
+    paint(&desk, "twin.png", 64, |_, _| grey(253));
+    let twins = square(1.0, "almost.png", 1.0) + &square(1.0, "twin.png", 1.0);
+    let found = advice(desk.write("a.csv", twins), "a.csv");
+    assert_eq!(found[0]["paste"].as_str().unwrap().lines().count(), 2);
     // The window shows only where the file also has a key.
     paint(&desk, "both.png", 64, |x, y| [9, 9, y as u8, if x > 40 { 0 } else { 255 }]);
     let both = square(1.0, "both.png", 0.5) + &square(1.0, "both.png", 1.0);

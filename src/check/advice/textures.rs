@@ -36,7 +36,10 @@ pub(super) fn advice(folder: &Path, meshes: &[MeshFile], images: &[TextureFile])
         }
         all.extend(dense(image, &path));
         if !image.is_special {
-            all.extend(image.uses.iter().filter_map(|it| stray(folder, image, it, meshes)));
+            // A mesh does not tell which of these it named, so the fix must reach them all.
+            let twins = images.iter().filter(|other| Arc::ptr_eq(&other.image, &image.image));
+            let twins: Vec<_> = twins.map(|twin| part_path(folder, &twin.path)).collect();
+            all.extend(image.uses.iter().filter_map(|it| stray(folder, image, it, &twins, meshes)));
         }
     }
     all
@@ -82,6 +85,7 @@ fn stray(
     folder: &Path,
     image: &TextureFile,
     TextureUse { texture, key }: &TextureUse,
+    twins: &[String],
     meshes: &[MeshFile],
 ) -> Option<Advice> {
     // Where it has both a key and alpha, taking one away is not enough.
@@ -135,7 +139,12 @@ fn stray(
             let files = first_of(folder, &users[0].state.path, users.len());
             (format!("Take its colour key, {r}, {g}, {b}, out of {files}"), None)
         }
-        None => ("Save it without alpha".into(), mogrify("-alpha off", &path)),
+        None => {
+            let commands: Option<Vec<_>> =
+                twins.iter().map(|it| mogrify("-alpha off", it)).collect();
+            let what = if twins.len() > 1 { "it and its copies" } else { "it" };
+            (format!("Save {what} without alpha"), commands.map(|lines| lines.join("\n")))
+        }
     };
     Some(Advice { kind: Kind::StrayTexel, path, problem, saves_draws, saves_bytes: 0, fix, paste })
 }

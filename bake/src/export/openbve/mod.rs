@@ -16,6 +16,7 @@ use self::switch::Switch;
 use super::CarLevels;
 use super::animated::animated;
 use crate::copy::{Copied, FolderCopy, folder_of, own_files, strays};
+use crate::shrink::Shrinking;
 use crate::text::Text;
 use crate::{BakeOptions, Baked, Error};
 
@@ -54,20 +55,28 @@ impl<'a> OpenBveExport<'a> {
         format!("baked_car{car}")
     }
 
-    pub(crate) fn write(self, baked: &[CarLevels]) -> Result<Baked, Error> {
+    pub(crate) fn write(
+        self,
+        baked: &[CarLevels],
+        shrinking: Option<Shrinking>,
+    ) -> Result<Baked, Error> {
         let (own, mut warnings) = own_files(&self.train)?;
-        let Copied { files, outside, warnings: more } =
+        let Copied { mut files, outside, warnings: more } =
             openbve_copy(self.loader, &self.train, &own, baked)?;
+        shrinking.iter().for_each(|shrinking| shrinking.replace_in(&mut files));
         let output = self.output.with_inputs(self.loader.files_read());
         let written = output.write_set(&self.out, &files)?;
         warnings.retain(|link| {
             !files.iter().any(|(path, _)| self.train.join(path).starts_with(&link.file))
         });
         warnings.extend(more.into_iter().chain(strays(&self.out, &written.files)));
+        let textures = shrinking.map(|shrinking| shrinking.summary);
+        warnings.extend(textures.as_ref().and_then(|textures| textures.shortfall(&self.train)));
         Ok(Baked {
             files: written.files,
             backups: written.backups,
             outside,
+            textures,
             warnings,
             ..Baked::default()
         })
