@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use glam::{Affine3A, Vec3};
 use railod_mesh::{Material, Mesh, Picture, TimeOfDay, srgb};
 use railod_models::{Model, TrainState};
-use railod_standin::{Car, far_model};
 use railod_tiers::{Layer, LevelKind};
-use railod_world::{CarKind, CarLevel, CarModel, Mount, Sky};
+use railod_world::{CarKind, CarLevel, CarModel, Mount};
 
 use crate::Comparison;
+use crate::far::far_model;
 use crate::figure::{Cost, Figure};
 use crate::states::telling_states;
 use crate::viewpoints::{FEWER_VIEWS, SHOWN_AZIMUTH, VIEWS, Viewpoints, photograph};
@@ -186,11 +186,8 @@ impl<'a> Gauge<'a> {
         self.far_model_of(&self.replaced(), FAR_TRIANGLES)
     }
 
-    pub(crate) fn far_model_of(&self, car: &Mesh, _most_triangles: usize) -> Mesh {
-        let (body, lamps) = (self.kind.body(), &*self.kind.lamp_points);
-        far_model(&Car { scene: car, min: body.min, max: body.max, lamps }, |normal| {
-            Sky::DAY.light(normal)
-        })
+    pub(crate) fn far_model_of(&self, car: &Mesh, most_triangles: usize) -> Mesh {
+        far_model(car, self.kind.body(), &self.kind.lamp_points, most_triangles)
     }
 
     pub(crate) fn replaced_in(&self, state: &TrainState, distance: f32) -> Mesh {

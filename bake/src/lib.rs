@@ -5,6 +5,7 @@ mod candidate;
 mod copy;
 mod error;
 pub mod export;
+mod far;
 mod figure;
 mod gauge;
 mod interior;

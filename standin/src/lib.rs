@@ -18,6 +18,6 @@ mod walls;
 
 pub use bands::BOX_TRIANGLES;
 pub use car::{Car, Scene, box_stand_in, far_model};
-pub use far::FAR_TRIANGLES;
+pub use far::{FAR_TRIANGLES, is_shadow};
 pub use railod_mesh::{self as mesh, Camera, Frame, LampPoint, Lens, Material, glam, render};
 pub use subject::Subject;

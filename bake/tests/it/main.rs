@@ -1,6 +1,7 @@
 //! Measuring and baking, on a small train that the tests write.
 
 mod corpus;
+mod far;
 mod following;
 mod measuring;
 mod obnd;

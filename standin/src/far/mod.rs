@@ -16,6 +16,7 @@ use self::gather::{EvenLight, gather};
 use self::hull::Hull;
 use self::layout::Layout;
 use self::paint::Painter;
+pub use self::shadow::is_shadow;
 use crate::relief::Relief;
 use crate::subject::Subject;
 

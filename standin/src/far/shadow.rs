@@ -20,8 +20,8 @@ const FAINTEST: f32 = 0.05;
 /// The sheet stays glass, so that it blends with the track and writes no depth.
 const DARKEST: f32 = 0.95;
 
-/// A shadow is level glass near the rails.
-pub(super) fn is_shadow(triangle: &Triangle) -> bool {
+/// Whether a triangle is part of a shadow on the ground: level glass near the rails.
+pub fn is_shadow(triangle: &Triangle) -> bool {
     triangle.blend == Blend::Glass
         && triangle.bounds().max.y < HIGHEST
         && triangle.normal().y.abs() > LEVEL
