@@ -79,7 +79,7 @@ fn run(path: &Path) -> Result<(), Box<dyn Error>> {
         start.elapsed()
     );
 
-    println!("  car  triangles   far: error   box: error  meshopt: error  middle: error at 85 m");
+    println!("  car  triangles   far: error   box: error  meshopt: error");
     for set in &baked.kinds {
         let kind = &train.cars[set.cars[0]].kind;
         let Some(stand_in) = kind.levels.iter().find(|level| level.rung.kind == LevelKind::StandIn)
@@ -87,7 +87,7 @@ fn run(path: &Path) -> Result<(), Box<dyn Error>> {
             continue;
         };
         let gauge = Gauge::new(kind);
-        let (car, far, middle) = (gauge.replaced(), gauge.far_model(), gauge.middle_model());
+        let (car, far) = (gauge.replaced(), gauge.far_model());
         let measured =
             |model: &Mesh, distance| (model.triangles.len(), gauge.model_error(model, distance));
         let peers = [collapse, sloppy]
@@ -96,11 +96,10 @@ fn run(path: &Path) -> Result<(), Box<dyn Error>> {
             measured(&far, DISTANCE),
             (kind.cost(stand_in, None).triangles as usize, gauge.error_at(stand_in, DISTANCE)),
             if peers[0].1 < peers[1].1 { peers[0] } else { peers[1] },
-            measured(&middle, 85.0),
         ];
         let columns: String = columns
             .iter()
-            .zip([6, 6, 9, 8])
+            .zip([6, 6, 9])
             .map(|((count, error), width)| format!("{count:width$}: {error:.3}"))
             .collect();
         let outcome =

@@ -37,7 +37,7 @@ fn a_baked_train_checks_clean_and_nothing_is_replaced_unasked() {
     assert_eq!(desk.read("train/lod.cfg"), own);
 
     let baked = desk.json("WGPU_BACKEND=noop bake train --force");
-    assert!(each(&baked["kinds"][0]["after"], "error").iter().all(|error| number(error) <= 0.25));
+    assert!(each(&baked["kinds"][0]["after"], "error").iter().all(|error| number(error) <= 0.1));
     assert!(desk.read("train/lod.cfg").contains("Numbers/*"));
     let found = desk.json("check train --deny-warnings");
     assert_eq!(each(&found["cars"][0]["levels"], "kind").last().unwrap(), "model");

@@ -46,6 +46,10 @@ impl Group {
         self.animation.texture_shift.iter().any(Option::is_some)
     }
 
+    pub(super) fn moves(&self) -> bool {
+        self.animation.moves()
+    }
+
     pub(super) fn triangles(&self) -> usize {
         let in_state = |state: &Vec<Batch>| state.iter().map(|batch| batch.triangles.len()).sum();
         self.states.iter().map(in_state).max().unwrap_or(0)

@@ -8,6 +8,7 @@ mod packing;
 mod simplify;
 mod source;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use railod_models::Model;
@@ -30,9 +31,10 @@ pub(crate) const DISTANCES: [f32; 17] = [
 /// grows from a third of a pixel to a whole one.
 const SIMPLIFIED: [(f32, f32); 5] =
     [(50.0, 0.012), (85.0, 0.03), (140.0, 0.07), (200.0, 0.14), (350.0, 0.3)];
-/// Texels for each pixel at a candidate's nearest distance.
-const TEXELS_A_PIXEL: f32 = 1.0;
-const FEWEST_TEXELS_A_METRE: f32 = 12.0;
+/// Texels for each pixel at a candidate's nearest distance. With fewer, filtering twice blurs it.
+const TEXELS_A_PIXEL: f32 = 1.5;
+/// Texels a metre: enough to keep window frames, and no more than a copy's memory can bear.
+const DENSITIES: RangeInclusive<f32> = 18.0..=65.0;
 /// Where the farthest models are meant for.
 const FAR_AWAY: f32 = 200.0;
 /// The least that a far model can be made of.
@@ -123,7 +125,8 @@ pub(crate) fn candidates(
     for (label, recipe, nearest) in recipes {
         let grouped = subjects.par_iter().map(|subject| subject.groups(recipe, nearest, triangles));
         let (groups, frozen): (Vec<_>, Vec<_>) = grouped.map(|it| (it.groups, it.frozen)).unzip();
-        let density = (pixels_a_metre(nearest) * TEXELS_A_PIXEL).max(FEWEST_TEXELS_A_METRE);
+        let density =
+            (pixels_a_metre(nearest) * TEXELS_A_PIXEL).clamp(*DENSITIES.start(), *DENSITIES.end());
         let models = packed(&groups, density).into_iter().flatten().zip(frozen);
         for (own, (model, frozen)) in all.iter_mut().zip(models) {
             let candidate = Candidate { label: label.clone(), nearest, model, frozen };

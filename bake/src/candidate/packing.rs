@@ -35,8 +35,9 @@ struct Run {
 /// One model for each car. `None` if their textures do not fit.
 pub(super) fn packed(cars: &[Vec<Group>], texels_a_metre: f32) -> Option<Vec<Model>> {
     let groups = || cars.iter().flatten().filter(|group| !group.shifts_texture());
-    let states = groups().flat_map(|group| &group.states);
-    let mut runs: Vec<Vec<Run>> = states.map(|state| runs(state, texels_a_metre)).collect();
+    let states = groups().flat_map(|group| group.states.iter().map(|it| (it, group.moves())));
+    let mut runs: Vec<Vec<Run>> =
+        states.map(|(state, moves)| runs(state, moves, texels_a_metre)).collect();
     let mut pages = Vec::new();
     for which in [false, true].into_iter().flat_map(|is_see_through| {
         [false, true].map(|has_night| Page { is_see_through, has_night })
@@ -83,7 +84,7 @@ pub(super) fn model_of(parts: Vec<Part>) -> Model {
     Model { path: Default::default(), format: Format::Generated, parts, coarse: None }
 }
 
-fn runs(batches: &[Batch], texels_a_metre: f32) -> Vec<Run> {
+fn runs(batches: &[Batch], moves: bool, texels_a_metre: f32) -> Vec<Run> {
     let pixels = |batch: &Batch| batch.seen * texels_a_metre * texels_a_metre;
     let materials: Vec<_> = batches.iter().map(|batch| (&batch.material, pixels(batch))).collect();
     let mut runs: Vec<Run> = Vec::new();
@@ -114,12 +115,12 @@ fn runs(batches: &[Batch], texels_a_metre: f32) -> Vec<Run> {
             }));
         }
     }
-    // Solid parts of a texture with holes are not worth a draw of their own.
+    // Solid parts of a door, or of a texture with holes, are not worth a draw of their own.
     for index in 0..runs.len() {
         let Run { page, finish, .. } = runs[index];
         let alike =
             || runs.iter().filter(|it| (it.page.has_night, it.finish) == (page.has_night, finish));
-        if alike().all(|it| it.source.blend() != Blend::Opaque)
+        if (moves || alike().all(|it| it.source.blend() != Blend::Opaque))
             && alike().any(|it| it.page.is_see_through && it.source.color.w >= 1.0)
         {
             runs[index].page.is_see_through = true;

@@ -6,6 +6,7 @@ use railod_bake::{BakeOptions, Gauge, LeftAlone, Simulator, bake};
 use railod_render::TrainOptions;
 use railod_tiers::LevelKind;
 
+use crate::following::draws;
 use crate::train::load;
 
 const C751A: &str = "c751a/alstom-metropolis-c751a";
@@ -31,7 +32,6 @@ fn far_models_have_under_half_the_error_of_the_box() {
             (1..=300).contains(&far.triangles.len()) && error < 0.2 && error < box_error / 2.0,
             "{train}: {error}, box {box_error}"
         );
-        assert!(gauge.model_error(&gauge.middle_model(), 200.0) < 0.1, "{train}");
     }
 }
 
@@ -47,7 +47,7 @@ fn cheap_cars_are_left_alone() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn a_copy_for_openbve_has_every_part_and_no_new_warning() {
+fn a_copy_for_openbve_keeps_every_part_looks_the_same_and_takes_far_fewer_draws() {
     for train in [C751A, LRV] {
         let out = tempfile::tempdir().unwrap();
         let (original, old_warnings) = load(&corpus(train), TrainOptions::default());
@@ -56,43 +56,41 @@ fn a_copy_for_openbve_has_every_part_and_no_new_warning() {
             simulator: Simulator::OpenBve,
             ..BakeOptions::default()
         };
-        bake(&original, &options, &|_| {}).unwrap();
+        let baked = bake(&original, &options, &|_| {}).unwrap();
+        for rows in baked.kinds.iter().map(|kind| kind.after.as_ref().unwrap()) {
+            assert!(rows[0].from <= 25.0 && rows[0].error <= 0.05, "{train}: {rows:?}");
+            assert!(rows.iter().all(|row| row.error < 0.1), "{train}: {rows:?}");
+        }
         let (copy, warnings) = load(out.path(), TrainOptions::default());
         assert!(warnings.len() <= old_warnings.len(), "{warnings:#?}");
         assert!(warnings.iter().all(|warning| !warning.contains("baked_car")), "{warnings:#?}");
-        for (old, new) in original.cars.iter().zip(&copy.cars) {
-            assert_eq!(new.spec.exterior.parts.len(), old.spec.exterior.parts.len() + 1, "{train}");
-            let [old, new] =
-                [old, new].map(|car| car.kind.cost(&car.kind.levels[0], None).triangles);
-            assert_eq!(new, old, "{train}");
+        let [old, new] = [&original, &copy].map(|train| {
+            let cars = train.cars.iter();
+            cars.map(|car| car.kind.cost(&car.kind.levels[0], None).triangles).collect::<Vec<_>>()
+        });
+        assert_eq!(new, old, "{train}");
+        for (distance, times_fewer) in [(25.0, 5), (60.0, 10), (250.0, 15)] {
+            let [old, new] = [&original, &copy].map(|train| {
+                train.cars.iter().map(|car| draws(&car.spec.exterior, distance)).sum::<usize>()
+            });
+            assert!(new * times_fewer <= old, "{train} at {distance} m: {new} of {old}");
         }
     }
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn every_baked_car_as_read_back_has_under_half_the_error_of_its_box() {
-    for train in [C751A, LRV, "crh1a-NC"] {
-        let out = tempfile::tempdir().unwrap();
-        let (original, _) = load(&corpus(train), TrainOptions::default());
-        let options = BakeOptions { out: Some(out.path().into()), ..BakeOptions::default() };
-        let baked = bake(&original, &options, &|_| {}).unwrap();
-        let lod_cfg = Some(out.path().join("lod.cfg"));
-        let (stock, _) = load(&corpus(train), TrainOptions { lod_cfg, ..TrainOptions::default() });
-        assert!(baked.kinds[0].after.is_ok(), "{train}");
-        for car in baked.kinds.iter().filter(|kind| kind.after.is_ok()).map(|kind| kind.cars[0]) {
-            let [(the_box, box_error), (far, error)] = [&original, &stock].map(|stock| {
-                let kind = &stock.cars[car].kind;
-                let last = kind.levels.last().unwrap();
-                (last, Gauge::new(kind).error_at(last, 200.0))
-            });
-            let triangles: usize =
-                far.model.as_ref().unwrap().at_rest().map(|(mesh, _)| mesh.triangles()).sum();
-            assert_eq!(the_box.rung.kind, LevelKind::StandIn);
-            assert!(
-                (1..=300).contains(&triangles) && error < box_error / 2.0,
-                "{train}, car {car}: {triangles} triangles, {error}, box {box_error}"
-            );
-        }
+fn a_train_that_is_cheap_in_draws_is_made_no_dearer_and_reads_back_as_promised() {
+    let out = tempfile::tempdir().unwrap();
+    let (original, _) = load(&corpus("crh1a-NC"), TrainOptions::default());
+    let options = BakeOptions { out: Some(out.path().into()), ..BakeOptions::default() };
+    let baked = bake(&original, &options, &|_| {}).unwrap();
+    let lod_cfg = Some(out.path().join("lod.cfg"));
+    let (train, _) = load(&corpus("crh1a-NC"), TrainOptions { lod_cfg, ..TrainOptions::default() });
+    for set in &baked.kinds {
+        let (rows, kind) = (set.after.as_ref().unwrap(), &train.cars[set.cars[0]].kind);
+        assert!(rows.iter().all(|row| row.draws <= set.before[0].draws), "{set:?}");
+        let error = Gauge::new(kind).error(kind.levels.last().unwrap());
+        assert!((error - rows.last().unwrap().error).abs() < 0.01, "{error}, {rows:?}");
     }
 }

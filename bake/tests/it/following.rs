@@ -72,7 +72,7 @@ fn shown(model: &Model, state: &TrainState, distance: f32) -> Vec<Mesh> {
     placed.map(place).collect()
 }
 
-fn draws(model: &Model, distance: f32) -> usize {
+pub(crate) fn draws(model: &Model, distance: f32) -> usize {
     let meshes = shown(model, &TrainState::default(), distance);
     meshes.iter().map(|mesh| openbve::draws(mesh, TimeOfDay::Day)).sum()
 }

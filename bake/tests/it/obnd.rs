@@ -13,6 +13,13 @@ fn forced() -> BakeOptions {
     BakeOptions { force: true, ..BakeOptions::default() }
 }
 
+/// The name of a model that baking writes for the first car.
+fn baked_model() -> String {
+    let files = Fixture::new().bake(BakeOptions::default()).unwrap().files;
+    let model = files.iter().find(|file| file.extension().is_some_and(|it| it == "b3d")).unwrap();
+    model.file_name().unwrap().to_str().unwrap().to_owned()
+}
+
 #[test]
 fn a_baked_train_loads_cleanly_and_looks_as_promised() {
     let fixture = Fixture::new();
@@ -21,7 +28,7 @@ fn a_baked_train_loads_cleanly_and_looks_as_promised() {
         steps.lock().unwrap().push((step.done, step.total))
     })
     .unwrap();
-    assert_eq!(steps.into_inner().unwrap(), [0, 1, 2, 3, 4].map(|done| (done, 5)));
+    assert_eq!(steps.into_inner().unwrap(), [0, 1, 2, 3, 4, 5].map(|done| (done, 6)));
     let after = fixture.files("");
     assert!(before.iter().all(|(path, bytes)| after[path] == *bytes));
     assert_eq!(after.len(), before.len() + baked.files.len());
@@ -39,23 +46,23 @@ fn a_baked_train_loads_cleanly_and_looks_as_promised() {
     let level = kind.levels.last().unwrap();
     assert_eq!((level.rung.kind, level.rung.start), (LevelKind::Model, promised.from));
     assert_eq!(kind.cost(level, None).triangles, promised.triangles);
-    assert!(
-        promised.error < 0.25 && (Gauge::new(kind).error(level) - promised.error).abs() < 0.005
-    );
+    assert!(promised.error < 0.1 && (Gauge::new(kind).error(level) - promised.error).abs() < 0.005);
 
     assert_eq!(baked.interior, [BENCH]);
     assert_eq!(kind.sorting.as_ref().unwrap().parts[2].class.to_string(), "listed under Interior");
 }
 
 #[test]
-fn a_strict_limit_brings_in_the_middle_model_and_an_impossible_one_nothing() {
+fn a_strict_limit_brings_in_finer_models_and_an_impossible_one_nothing() {
     let fixture = Fixture::new();
     let out = Some(fixture.path("out"));
     let baked = fixture
         .bake(BakeOptions { out: out.clone(), max_error: 0.05, ..BakeOptions::default() })
         .unwrap();
     let rows = baked.kinds[0].after.as_ref().unwrap();
-    assert_eq!(rows[0].model.as_deref(), Some("baked_car0_middle.b3d"));
+    let loose = BakeOptions { out: Some(fixture.path("loose")), max_error: 0.3, ..forced() };
+    let loose = fixture.bake(loose).unwrap().kinds.remove(0).after.unwrap();
+    assert!(rows[0].triangles > loose[0].triangles, "{rows:?} {loose:?}");
     assert!(rows.iter().all(|row| row.error < 0.05), "{rows:?}");
 
     let elsewhere =
@@ -102,8 +109,8 @@ fn nothing_is_replaced_without_force_and_the_authors_choices_outlive_it() {
         (&before[Path::new("train/LOD.CFG")], &fixture.files("train")[Path::new("LOD.CFG")]);
     let (old, new) = (LodCfg::read(old).value, LodCfg::read(new).value);
     assert_eq!(
-        (&new.parts, new.for_car(1), new.for_car(0).levels.len()),
-        (&old.parts, old.for_car(1), 1)
+        (&new.parts, new.for_car(1), new.for_car(0).levels.is_empty()),
+        (&old.parts, old.for_car(1), false)
     );
 }
 
@@ -111,8 +118,9 @@ fn nothing_is_replaced_without_force_and_the_authors_choices_outlive_it() {
 fn a_failure_part_way_leaves_the_old_files_whole() {
     let fixture = Fixture::new();
     fixture.write("train/lod.cfg", "; mine\n");
-    fixture.write("train/Lod/baked_car0_far.png", "old");
-    fixture.write("train/Lod/baked_car0_far.b3d/in the way", "");
+    let model = baked_model();
+    fixture.write(&format!("train/Lod/{}", model.replace("b3d", "png")), "old");
+    fixture.write(&format!("train/Lod/{model}/in the way"), "");
     let before = fixture.files("");
     assert!(matches!(fixture.bake(forced()), Err(Error::Protected(_))));
     assert!(fixture.files("") == before);
@@ -128,14 +136,15 @@ fn a_failure_part_way_leaves_the_old_files_whole() {
 #[test]
 fn a_model_that_the_train_uses_is_never_replaced() {
     let fixture = Fixture::new();
-    fixture.write("train/Lod/baked_car0_far.b3d", "[MeshBuilder]\nCube 1, 1, 1\n");
+    let model = baked_model();
+    fixture.write(&format!("train/Lod/{model}"), "[MeshBuilder]\nCube 1, 1, 1\n");
     let consist = std::fs::read_to_string(fixture.path("train/Train.xml")).unwrap();
     fixture.write(
         "train/Train.xml",
-        consist.replace("..\\con;tent\\box.b3d", "Lod/baked_car0_far.b3d"),
+        consist.replace("..\\con;tent\\box.b3d", &format!("Lod/{model}")),
     );
     assert!(
-        matches!(fixture.bake(forced()), Err(Error::Protected(path)) if path.ends_with("baked_car0_far.b3d"))
+        matches!(fixture.bake(forced()), Err(Error::Protected(path)) if path.ends_with(&model))
     );
 }
 
@@ -170,12 +179,10 @@ fn the_authors_lines_stay_in_any_encoding_and_only_the_baked_cars_change() {
 
         let files = fixture.files("train");
         let (old, new) = (LodCfg::read(&bytes).value, LodCfg::read(&files[Path::new("lod.cfg")]));
-        assert!(
-            new.source.text.starts_with("; Köln\r\n[Car0]\r\nLevel = 85, Lod/baked_car0_far.b3d")
-        );
+        assert!(new.source.text.starts_with("; Köln\r\n[Car0]\r\nLevel = 85, Lod/baked_car0_"));
         assert!(new.source.text.contains("\r\nLevel = 3000!, @none ; gone\r\nKeepLights = no\r\n"));
         assert_eq!(new.value.for_car(1), old.for_car(1));
-        assert_eq!(new.value.for_car(2).levels[1..], old.for_car(2).levels);
+        assert_eq!(new.value.for_car(2).levels.last(), old.for_car(2).levels.last());
         assert_eq!(fixture.bake(forced()).unwrap().backups, []);
         assert!(fixture.files("train") == files);
     }
@@ -186,7 +193,7 @@ fn a_baked_file_is_backed_up_only_once_it_has_been_edited() {
     let fixture = Fixture::new();
     fixture.bake(BakeOptions::default()).unwrap();
     assert_eq!(fixture.bake(BakeOptions { max_error: 0.05, ..forced() }).unwrap().backups, []);
-    let model = "train/Lod/baked_car0_far.b3d";
+    let model = &format!("train/Lod/{}", baked_model());
     let edited = std::fs::read_to_string(fixture.path(model)).unwrap() + "Translate 0, 0.1, 0\n";
     fixture.write(model, &edited);
     let backups = fixture.bake(forced()).unwrap().backups;

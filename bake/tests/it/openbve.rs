@@ -55,9 +55,10 @@ fn switches_and_keeps_its_animations(fixture: &Fixture) {
     for ((distance, _), (old, new)) in
         steps.iter().zip(run(&original, &steps).iter().zip(run(&copy, &steps)))
     {
-        let (far, own) = new.split_last().unwrap();
+        let (own, baked) = new.split_at(old.len());
         if *distance < from {
-            assert_eq!((own, far.state), (&old[..], None), "at {distance} m");
+            assert_eq!(own, old, "at {distance} m");
+            assert!(baked.iter().all(|pose| pose.state.is_none()), "at {distance} m");
         } else {
             let shown: Vec<_> = copy
                 .parts
@@ -66,7 +67,9 @@ fn switches_and_keeps_its_animations(fixture: &Fixture) {
                 .filter_map(|(part, pose)| part.states[pose.state?].as_ref())
                 .collect();
             let names: Vec<_> = shown.iter().map(|state| state.path.file_name().unwrap()).collect();
-            assert_eq!(names, ["lamp.b3d", "baked_car0_far.b3d"], "at {distance} m");
+            let is_baked = |name: &&std::ffi::OsStr| name.as_encoded_bytes().starts_with(b"baked_");
+            assert!(names[0] == "lamp.b3d" && names.len() > 1, "at {distance} m: {names:?}");
+            assert!(names[1..].iter().all(is_baked), "at {distance} m: {names:?}");
         }
     }
 }
@@ -117,8 +120,10 @@ fn a_single_object_in_extensions_cfg_gets_an_animated_exterior() {
     let named = "[Exterior]\n0 = baked_car0.animated ; first\n1=baked_car0.animated\n2 = baked_car0.animated";
     assert_eq!(fs::read_to_string(fixture.path("copy/extensions.cfg")).unwrap(), named);
     let poses = run(&fixture.load("copy").cars[1].spec.exterior, &[(10.0, 0.0), (2000.0, 0.0)]);
-    let states: Vec<_> = poses.concat().iter().map(|pose| pose.state).collect();
-    assert_eq!(states, [Some(0), None, None, Some(0)]);
+    let shown = |poses: &[Pose]| poses.iter().map(|pose| pose.state.is_some()).collect::<Vec<_>>();
+    let [near, far] = [0, 1].map(|step| shown(&poses[step]));
+    assert!(near[0] && !near[1..].contains(&true), "{near:?}");
+    assert!(far[far.len() - 1] && !far[..far.len() - 1].contains(&true), "{far:?}");
 }
 
 #[test]
