@@ -167,7 +167,12 @@ impl<'a> Job<'a> {
                 |row: &Row| row.model.as_ref().is_some_and(|name| name.starts_with("baked_"));
             let has_rivals = self.obnd.is_some() && !before.iter().any(is_baked);
             let rivals = if has_rivals { &before[..] } else { &[] };
-            let limits = Limits { error: self.options.max_error, end, rivals };
+            let limits = Limits {
+                simulator: self.options.simulator,
+                error: self.options.max_error,
+                end,
+                rivals,
+            };
             let levels = made.and_then(|made| choose(gauge, made, limits));
             let missed = self.obnd.map_or(Vec::new(), |_| interior::missed(kind));
             Plan { kind, cars: cars.clone(), stem, levels, before, missed }

@@ -5,11 +5,10 @@ use railod_tiers::LevelKind;
 
 use crate::candidate::{Candidate, DISTANCES};
 use crate::figure::Cost;
-use crate::{Gauge, LeftAlone, Row};
+use crate::{Gauge, LeftAlone, Row, Simulator};
 
-/// A level is worth its files and memory if it leaves at most this share of the draws or of the
-/// triangles of the one before.
-const MOST_LEFT: f64 = 0.7;
+/// A level is worth its files and memory if it leaves at most this share of the draws of the one before.
+const MOST_DRAWS_LEFT: f64 = 0.8;
 
 /// A candidate that has earned its place.
 pub(crate) struct BakedLevel {
@@ -22,6 +21,7 @@ pub(crate) struct BakedLevel {
 /// What a ladder must keep to.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits<'a> {
+    pub(crate) simulator: Simulator,
     pub(crate) error: f32,
     /// No level starts here or beyond.
     pub(crate) end: f32,
@@ -49,10 +49,15 @@ fn nearest(distances: &[f32], limit: f32, error: impl Fn(f32) -> f32) -> Result<
     found.ok_or(least)
 }
 
-fn pays(cost: Cost, before: Cost) -> bool {
-    let saves = |new: f64, old: f64| new <= MOST_LEFT * old;
-    saves(cost.draws as f64, before.draws as f64)
-        || (cost.draws <= before.draws && saves(cost.triangles as f64, before.triangles as f64))
+fn pays(cost: Cost, before: Cost, simulator: Simulator) -> bool {
+    // Or of its triangles. In OpenBVE they cost little in a frame, and much while loading.
+    let most_triangles_left = match simulator {
+        Simulator::Obnd => 0.7,
+        Simulator::OpenBve => 0.2,
+    };
+    cost.draws as f64 <= MOST_DRAWS_LEFT * before.draws as f64
+        || (cost.draws <= before.draws
+            && cost.triangles as f64 <= most_triangles_left * before.triangles as f64)
 }
 
 /// A car's levels, from near to far.
@@ -62,19 +67,20 @@ pub(crate) fn choose(
     limits: Limits,
 ) -> Result<Vec<BakedLevel>, LeftAlone> {
     let (mut passed, mut least) = (Vec::<BakedLevel>::new(), None::<f32>);
+    let pays = |cost, before| pays(cost, before, limits.simulator);
     let is_empty = candidates.is_empty();
     for candidate in candidates {
         let figure = gauge.staying().with(&candidate.model, Affine3A::IDENTITY, |_| true);
         let cost = gauge.cost(&figure, candidate.nearest);
-        let is_needless =
-            |known: &BakedLevel| known.from <= candidate.nearest && known.cost <= cost;
-        if !pays(cost, gauge.cost(&gauge.full, candidate.nearest)) || passed.iter().any(is_needless)
-        {
+        if !pays(cost, gauge.cost(&gauge.full, candidate.nearest)) {
             continue;
         }
+        // It is of no use from where a level that is about as cheap has passed.
+        let betters = passed.iter().filter(|known| !pays(cost, known.cost));
+        let end = betters.map(|known| known.from).fold(limits.end, f32::min);
         let further = DISTANCES.into_iter().filter(|&distance| distance > candidate.nearest);
         let distances = [candidate.nearest].into_iter().chain(further);
-        let distances: Vec<f32> = distances.filter(|&distance| distance < limits.end).collect();
+        let distances: Vec<f32> = distances.filter(|&distance| distance < end).collect();
         match nearest(&distances, limits.error, |at| gauge.worst_error(&figure, at, limits.error)) {
             Ok((from, error)) => passed.push(BakedLevel { candidate, from, error, cost }),
             Err(error) => least = Some(least.map_or(error, |least| least.min(error))),
@@ -134,6 +140,7 @@ mod tests {
     #[test]
     fn no_saving_in_triangles_pays_for_another_draw() {
         let cost = |draws, triangles| Cost { draws, triangles };
+        let pays = |cost, before| pays(cost, before, Simulator::Obnd);
         assert!(pays(cost(3, 600), cost(3, 6000)) && pays(cost(30, 6100), cost(300, 6000)));
         assert!(!pays(cost(4, 60), cost(3, 6000)) && !pays(cost(9, 5000), cost(10, 6000)));
     }

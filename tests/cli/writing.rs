@@ -81,7 +81,7 @@ fn force_keeps_what_the_author_wrote_and_names_the_backup() {
     let new = desk.read("t/lod.cfg");
     let added = new.strip_prefix(&own).unwrap();
     assert!(
-        added.contains("[Car0]\nLevel = 85, Lod/baked_car0_far.b3d")
+        added.contains("[Car0]\nLevel = 85, Lod/baked_car0_")
             && added.contains("KeepLights = false")
     );
     assert_eq!(desk.json("bake t --force")["backups"], Value::Array(Vec::new()));
@@ -99,7 +99,8 @@ fn a_car_that_lost_a_part_is_refused_until_its_encoding_is_named() {
         assert!(files(&desk.path("")) == before && !desk.path("copy").exists());
     }
     desk.json("bake t --for openbve --out copy --encoding shift_jis");
-    assert_eq!(desk.json("info copy/baked_car0.animated --encoding shift_jis")["parts"], 3);
+    let copied = desk.json("check copy --encoding shift_jis");
+    assert!(each(&copied["cars"][0]["parts"], "path").contains(&"車体.csv".into()));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A baked model as B3D files and PNG textures.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -100,14 +100,9 @@ fn write_builder(
         writeln!(text, "Vertex {:.4},{:.4},{:.4},{:.2},{:.2},{:.2}", p.x, p.y, p.z, n.x, n.y, n.z)?;
     }
     let face = if material.two_sided { "Face2" } else { "Face" };
-    let mut faces = std::collections::HashSet::new();
-    for &[a, b, c] in &mesh.triangles {
-        // Readers drop a two-sided face that repeats another, and so would count differently.
-        let mut corners = [a, b, c];
-        corners.sort_unstable();
-        if !material.two_sided || faces.insert(corners) {
-            writeln!(text, "{face} {a},{b},{c}")?;
-        }
+    for polygon in polygons(mesh, material.two_sided) {
+        let corners: Vec<String> = polygon.iter().map(u32::to_string).collect();
+        writeln!(text, "{face} {}", corners.join(","))?;
     }
     material_lines(material).iter().try_for_each(|line| writeln!(text, "{line}"))?;
     match textures {
@@ -118,6 +113,22 @@ fn write_builder(
     let mut coordinates = mesh.vertices.iter().map(|vertex| vertex.uv).enumerate();
     coordinates
         .try_for_each(|(index, uv)| writeln!(text, "Coordinates {index},{:.5},{:.5}", uv.x, uv.y))
+}
+
+/// The triangles, with each fan as one polygon: OpenBVE's loading time goes by the line.
+fn polygons(mesh: &Mesh, two_sided: bool) -> Vec<Vec<u32>> {
+    let (mut polygons, mut known) = (Vec::<Vec<u32>>::new(), HashSet::new());
+    for &[a, b, c] in &mesh.triangles {
+        // Readers drop a two-sided face that repeats another, and so would count differently.
+        let mut corners = [a, b, c];
+        corners.sort_unstable();
+        match polygons.last_mut() {
+            _ if two_sided && !known.insert(corners) => {}
+            Some(fan) if fan[0] == a && fan.last() == Some(&b) && !fan.contains(&c) => fan.push(c),
+            _ => polygons.push(vec![a, b, c]),
+        }
+    }
+    polygons
 }
 
 fn material_lines(material: &Material) -> Vec<String> {

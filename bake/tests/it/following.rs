@@ -209,7 +209,7 @@ fn a_car_of_one_draw_never_gets_a_second_and_no_file_falls_into_the_trap() {
     let fixture = car("ribs.b3d\n", &[("ribs.b3d", ribs)]);
     bake_with(&fixture, for_openbve(&fixture)).unwrap();
     let faces: Vec<_> =
-        shown(&exterior(&fixture, "copy"), &state(&[]), 21.0).iter().map(Mesh::polygons).collect();
+        shown(&exterior(&fixture, "copy"), &state(&[]), 21.0).iter().map(Mesh::triangles).collect();
     assert!(
         faces.iter().sum::<usize>() > 10_000 && faces.iter().all(|&it| it < 10_000),
         "{faces:?}"
