@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3};
 use railod_mesh::{Bounds, LampPoint};
 
 use super::cluster::Group;
-use super::emission::Finish;
 use super::facet::Facet;
+use super::finish::Finish;
 
 /// The edges of this many of a group's largest facets are tried as the rectangle's direction.
 const GUIDING_FACETS: usize = 4;

@@ -7,8 +7,8 @@
 use glam::{DMat3, DVec3, Vec3};
 use railod_mesh::Bounds;
 
-use super::emission::Finish;
 use super::facet::Facet;
+use super::finish::Finish;
 
 /// Each round removes one group in this many.
 const ROUND_SHARE: usize = 10;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::card::Card;
-use super::emission::Finishes;
+use super::finish::Finishes;
 use super::pages::{BORDER, LONGEST_TILE};
 use super::paint::Tile;
 

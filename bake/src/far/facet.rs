@@ -4,7 +4,7 @@ use glam::Vec3;
 use railod_mesh::{Blend, Face, Mesh, Triangle};
 use railod_standin::is_shadow;
 
-use super::emission::Finish;
+use super::finish::Finish;
 use super::views::Views;
 
 /// One drawn side of a triangle.

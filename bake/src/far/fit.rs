@@ -8,7 +8,7 @@ use railod_mesh::{Mesh, TimeOfDay, srgb};
 use rayon::prelude::*;
 
 use super::card::Card;
-use super::emission::{Finish, NightLook};
+use super::finish::{Finish, Shading};
 use super::pages::Pages;
 use super::paint::{Tile, texel_at};
 use super::views::{SAMPLES, View, Views, even_sky, pixels};
@@ -38,7 +38,7 @@ struct Model<'a> {
     mesh: Mesh,
     cards: &'a [Card],
     tiles: &'a [Tile],
-    triangles: Vec<(usize, NightLook)>,
+    triangles: Vec<(usize, Shading)>,
     /// Where each tile's texels start.
     starts: Vec<usize>,
 }
@@ -47,11 +47,11 @@ impl Model<'_> {
     fn map(&self, view: &View, time: TimeOfDay) -> Map {
         let (sky, camera) = (even_sky(time), &view.camera);
         let frame = sky.render(&self.mesh, camera);
-        let gain = |&(card, look): &(usize, NightLook)| {
+        let gain = |&(card, shading): &(usize, Shading)| {
             // Without a night texture, the day's has to serve. A shadow is as true as it can be.
             let is_fitted = self.cards[card].finish != Finish::Shadow
-                && (time == TimeOfDay::Day || look.has_night_texture);
-            let light = sky.light(self.tiles[card].normals[0]) + look.emissive;
+                && (time == TimeOfDay::Day || shading.has_night_texture);
+            let light = shading.under(sky.light(self.tiles[card].normals[0]));
             is_fitted.then(|| srgb::encode(light).element_sum() / 3.0)
         };
         let gains: Vec<Option<f32>> = self.triangles.iter().map(gain).collect();
@@ -115,7 +115,7 @@ pub(super) fn fit(tiles: &mut [Tile], cards: &[Card], pages: &Pages<'_>, views: 
     let starts = tiles.iter().map(start).collect();
     let model =
         Model { mesh: pages.mesh(tiles), cards, tiles, triangles: pages.triangles(), starts };
-    let has_night = model.triangles.iter().any(|(_, look)| look.has_night_texture);
+    let has_night = model.triangles.iter().any(|(_, shading)| shading.has_night_texture);
     let maps = [TimeOfDay::Day, TimeOfDay::Night].map(|time| {
         let is_wanted =
             |view: &&View| !view.pixels(time).is_empty() && (has_night || time == TimeOfDay::Day);

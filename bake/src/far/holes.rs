@@ -3,7 +3,7 @@
 use railod_mesh::{CUT_OUT_THRESHOLD, LampPoint};
 
 use super::card::Card;
-use super::emission::Finish;
+use super::finish::Finish;
 use super::paint::{Tile, texel_at};
 
 /// A texel with less cover than the first is clear, and one with more than the second solid. A rare

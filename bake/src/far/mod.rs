@@ -5,8 +5,8 @@
 mod card;
 mod cluster;
 mod detail;
-mod emission;
 mod facet;
+mod finish;
 mod fit;
 mod holes;
 mod pages;
@@ -17,7 +17,7 @@ use railod_mesh::{Bounds, LampPoint, Mesh};
 use rayon::prelude::*;
 
 use self::card::Card;
-use self::emission::Finishes;
+use self::finish::Finishes;
 use self::pages::Pages;
 use self::paint::{Painter, Tile};
 use self::views::Views;

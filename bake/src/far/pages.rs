@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use railod_mesh::{Cell, Material, Mesh, Texture, Vertex};
 
 use super::card::Card;
-use super::emission::{Finish, Finishes, NightLook};
+use super::finish::{Finish, Finishes, Shading};
 use super::paint::{CORNERS, Tile};
 
 /// Each tile's edge is repeated this far, to keep its neighbours out of the first mip maps.
@@ -26,7 +26,7 @@ const GAP: Vec4 = Vec4::new(0.3, 0.3, 0.3, 1.0);
 /// The cards of one material, and their places in its textures.
 struct Page {
     finish: Finish,
-    look: NightLook,
+    shading: Shading,
     size: [usize; 2],
     cells: Vec<(usize, Cell)>,
 }
@@ -43,7 +43,7 @@ impl Page {
         mut members: Vec<usize>,
         tiles: &[Tile],
         finish: Finish,
-        look: NightLook,
+        shading: Shading,
     ) -> Option<Self> {
         let size = |card: &usize| tiles[*card].size.map(|side| side + 2 * BORDER);
         members.sort_by_key(|card| std::cmp::Reverse((size(card)[1], size(card)[0])));
@@ -63,7 +63,7 @@ impl Page {
                 cells.push((*card, Cell { corner: shelves[shelf], size }));
                 shelves[shelf][0] += size[0];
             }
-            Self { finish, look, size: [width, height.next_multiple_of(PAGE_STEP)], cells }
+            Self { finish, shading, size: [width, height.next_multiple_of(PAGE_STEP)], cells }
         };
         let area: usize = members.iter().map(size).map(|[width, height]| width * height).sum();
         let narrowest = longest.max(area.isqrt()).next_multiple_of(PAGE_STEP);
@@ -121,10 +121,10 @@ impl<'a> Pages<'a> {
         Self { cards, pages }
     }
 
-    /// For each triangle of the [`mesh`](Self::mesh), its card and how that looks in the dark.
-    pub(super) fn triangles(&self) -> Vec<(usize, NightLook)> {
+    /// For each triangle of the [`mesh`](Self::mesh), its card and that card's shading.
+    pub(super) fn triangles(&self) -> Vec<(usize, Shading)> {
         let cards =
-            self.pages.iter().flat_map(|page| page.cells.iter().map(|cell| (cell.0, page.look)));
+            self.pages.iter().flat_map(|page| page.cells.iter().map(|cell| (cell.0, page.shading)));
         cards.flat_map(|card| [card; 2]).collect()
     }
 
@@ -133,10 +133,15 @@ impl<'a> Pages<'a> {
         let floats = |pair: [usize; 2]| Vec2::from_array(pair.map(|at| at as f32));
         for page in &self.pages {
             let material = Material {
-                emissive: page.look.emissive,
+                emissive: page.shading.emissive,
+                // As it will be once it is read back.
+                unlit: page.shading.has_night_texture,
                 day: Some(page.texture(tiles, |tile| &tile.day)),
-                night: page.look.has_night_texture.then(|| page.texture(tiles, |tile| &tile.night)),
-                ..Material::plain(Vec3::ONE.extend(if page.finish == Finish::Shadow {
+                night: page
+                    .shading
+                    .has_night_texture
+                    .then(|| page.texture(tiles, |tile| &tile.night)),
+                ..Material::plain(page.shading.color.extend(if page.finish == Finish::Shadow {
                     NEARLY_SOLID
                 } else {
                     1.0

@@ -8,8 +8,8 @@ use railod_mesh::{
 };
 
 use super::card::Card;
-use super::emission::Finishes;
 use super::facet::Facet;
+use super::finish::Finishes;
 use super::views::even_sky;
 
 /// Each way, in a texel.
@@ -186,7 +186,7 @@ impl<'a> Painter<'a> {
         }
         let normals = sums.map(|sum| sum.normalize_or(card.normal));
 
-        let emissive = self.finishes.of(card.finish).emissive;
+        let shading = self.finishes.of(card.finish);
         let [day, night] = [TimeOfDay::Day, TimeOfDay::Night].map(even_sky);
         let colors = |(texel, look): (usize, &Look)| {
             if look.day.w <= 0.0 {
@@ -195,8 +195,7 @@ impl<'a> Painter<'a> {
             let normal: Vec3 = normals.iter().zip(shares(texel)).map(|(n, share)| n * share).sum();
             let normal = normal.normalize_or(card.normal);
             let unlit = |stored: Vec3, light: Vec3| {
-                let light = (light + emissive).min(light.max(Vec3::ONE));
-                srgb::encode(srgb::decode(stored / look.day.w) / light)
+                srgb::encode(srgb::decode(stored / look.day.w) / shading.under(light))
             };
             (
                 unlit(look.day.truncate(), day.light(normal)),

@@ -93,7 +93,7 @@ impl Views {
         let low = (0..LOW_VIEWS)
             .map(|index| lowest + (highest - lowest) * (index as f32 / LOW_VIEWS as f32).powi(2));
         let elevations: Vec<f32> = low.chain(HIGH_ELEVATIONS).collect();
-        let is_lit = car.surfaces.iter().any(|surface| surface.material.is_lit())
+        let is_lit = car.surfaces.iter().any(|it| it.material.is_lit() || it.material.unlit)
             || car.colors.iter().any(|color| color.emissive != Vec3::ZERO);
         let view = |(index, elevation): (usize, &f32)| {
             let toward = Camera::orbit(index as f32 * GOLDEN_ANGLE, elevation.to_radians());

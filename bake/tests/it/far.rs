@@ -130,7 +130,7 @@ fn each_level_of_emission_survives_in_few_draws() {
 
 #[test]
 fn a_night_texture_shows_by_night_alone() {
-    let windows = pane(1.4, "Load day.png, night.png\nEmissiveColor 255, 255, 255");
+    let windows = pane(1.4, "Load day.png, night.png");
     let car = Car::new(&(coach(ORANGE) + &windows));
     let [day, night] =
         [Sky::DAY, Sky::NIGHT].map(|sky| car.matching(sky, [1.4, 2.5, 0.0], Vec3::X));
