@@ -201,7 +201,7 @@ fn what_openbve_never_drew_is_in_neither_the_near_car_nor_the_far_one() {
                 .iter()
                 .zip(poses)
                 .filter_map(|(part, pose)| part.states[pose.state?].as_ref());
-            let tops: Vec<f32> = shown.map(|state| state.mesh.bounds().unwrap().1.y).collect();
+            let tops: Vec<f32> = shown.map(|state| state.mesh.bounds().unwrap().max.y).collect();
             assert!(matches!(tops[..], [3.0..3.6]), "{car}: {tops:?}");
         }
     }
