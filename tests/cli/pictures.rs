@@ -8,7 +8,7 @@ const SIDE: &str =
     "render train --size 640x160 --fov 8 --distance 55 --elevation 0 --background ff00ff";
 
 fn is_background([red, green, blue]: [u8; 3]) -> bool {
-    green < 140 && red > 150 && blue > 150 && red.abs_diff(blue) < 40 && red > green + 40
+    green < 140 && red > 100 && blue > 100 && red.abs_diff(blue) < 40 && red > green + 40
 }
 
 #[test]

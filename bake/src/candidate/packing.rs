@@ -12,6 +12,8 @@ use super::group::{Batch, Group, NEARLY_SOLID};
 
 /// What is inside is seen dimly, through glass.
 const DENSITY_INSIDE: f32 = 0.6;
+/// OpenBVE joins no faces in a file of 10,000 or more, and draws each alone.
+const MOST_IN_FILE: usize = 9_900;
 /// Two-sided triangles get a back each and join the others' draw, unless there are more than this.
 const MOST_DOUBLED: usize = 300;
 
@@ -80,7 +82,21 @@ pub(super) fn packed(cars: &[Vec<Group>], texels_a_metre: f32) -> Option<Vec<Mod
     )
 }
 
+/// A part that is too large for a file becomes several.
 pub(super) fn model_of(parts: Vec<Part>) -> Model {
+    let pieces = parts.iter().flat_map(|part| {
+        let most = part.states.iter().flatten().map(|state| state.mesh.triangles()).max();
+        (0..most.unwrap_or(0)).step_by(MOST_IN_FILE).map(move |first| {
+            let piece = |state: &Option<State>| {
+                let mesh =
+                    state.as_ref()?.mesh.only(|at| (first..first + MOST_IN_FILE).contains(&at));
+                (mesh.triangles() > 0)
+                    .then(|| State { path: Default::default(), mesh: mesh.into() })
+            };
+            Part { states: part.states.iter().map(piece).collect(), ..part.clone() }
+        })
+    });
+    let parts = pieces.collect();
     Model { path: Default::default(), format: Format::Generated, parts, coarse: None }
 }
 

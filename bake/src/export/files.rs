@@ -13,9 +13,6 @@ use railod_models::{Model, Part};
 use super::LevelPart;
 use crate::png::png;
 
-/// OpenBVE joins no faces in a file of 10,000 or more, and is slow to load one that comes near it.
-const MOST_FACES: usize = 4000;
-
 /// Writes a train's levels into one folder, with each texture and each distinct mesh once.
 #[derive(Default)]
 pub(crate) struct LevelFiles {
@@ -33,19 +30,15 @@ impl LevelFiles {
         model: &Model,
         stem: &str,
     ) -> (Vec<LevelPart>, Vec<(String, Vec<u8>)>) {
-        let mut parts = Vec::new();
-        for Part { states, position, animation, .. } in &model.parts {
-            let most = states.iter().flatten().map(|state| state.mesh.triangles()).max();
-            for first in (0..most.unwrap_or(0)).step_by(MOST_FACES) {
-                let states = states.iter().map(|state| {
-                    let mesh =
-                        state.as_ref()?.mesh.only(|at| (first..first + MOST_FACES).contains(&at));
-                    (!mesh.triangles.is_empty()).then(|| self.mesh(&mesh, stem))
-                });
-                let states = states.collect();
-                parts.push(LevelPart { states, position: *position, animation: animation.clone() });
-            }
-        }
+        let part = |Part { states, position, animation, .. }: &Part| LevelPart {
+            states: states
+                .iter()
+                .map(|it| it.as_ref().map(|it| self.mesh(&it.mesh, stem)))
+                .collect(),
+            position: *position,
+            animation: animation.clone(),
+        };
+        let parts = model.parts.iter().map(part).collect();
         (parts, std::mem::take(&mut self.new))
     }
 

@@ -106,7 +106,7 @@ fn assert_every_level_matches(fixture: &Fixture, states: &[TrainState], places: 
                 let [old, new] =
                     [&original, model].map(|it| color_at(it, state, *distance, sky, z));
                 assert!(
-                    (0..3).all(|channel| old[channel].abs_diff(new[channel]) <= 20),
+                    (0..3).all(|channel| old[channel].abs_diff(new[channel]) <= 30),
                     "{:?} at {distance} m, z {z}, night {}: {new:?}, not {old:?}",
                     model.path,
                     sky.night

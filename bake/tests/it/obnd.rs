@@ -62,7 +62,7 @@ fn a_strict_limit_brings_in_finer_models_and_an_impossible_one_nothing() {
     let rows = baked.kinds[0].after.as_ref().unwrap();
     let loose = BakeOptions { out: Some(fixture.path("loose")), max_error: 0.3, ..forced() };
     let loose = fixture.bake(loose).unwrap().kinds.remove(0).after.unwrap();
-    assert!(rows[0].triangles > loose[0].triangles, "{rows:?} {loose:?}");
+    assert!(rows.last().unwrap().triangles > loose.last().unwrap().triangles, "{rows:?} {loose:?}");
     assert!(rows.iter().all(|row| row.error < 0.05), "{rows:?}");
 
     let elsewhere =

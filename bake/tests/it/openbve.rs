@@ -216,7 +216,8 @@ fn a_slow_part_switches_at_once_and_keeps_its_pace() {
     let shown =
         |poses: &Vec<Pose>| poses.iter().map(|pose| pose.state.is_some()).collect::<Vec<_>>();
     let steps: Vec<_> = run(&copy, &[(2000.0, 0.0), (10.0, 0.0)]).iter().map(shown).collect();
-    assert_eq!(steps, [[false, false, true], [true, true, false]]);
+    assert_eq!([&steps[0][..2], &steps[1][..2]], [[false; 2], [true; 2]]);
+    assert!(steps[0][2..].contains(&true) && !steps[1][2..].contains(&true), "{steps:?}");
 
     let (vent, mut state) = (&copy.parts[1], TrainState::default());
     let mut motion = Motion::new(vent, true, 0);

@@ -10,7 +10,7 @@ use railod_models::{Disk, Loader, Severity};
 use railod_render::{Depot, LoadedTrain, Options, TrainOptions};
 use railod_tiers::Preset;
 
-/// Unlit, against the wall, and named like nothing, so that only measuring finds it.
+/// Unlit, with a post down to the rails, and named like nothing, so that only measuring finds it.
 pub(crate) const BENCH: &str = "../con;tent/Café, bench.b3d";
 
 pub(crate) struct Fixture(tempfile::TempDir);
@@ -81,7 +81,8 @@ impl Fixture {
             (
                 "Café, bench.b3d",
                 cube([1.1, 0.04, 2.2], [0.0, 1.95, 0.0], "Color 30, 60, 200")
-                    + &cube([1.1, 0.3, 2.2], [0.0, 1.5, 0.0], ""),
+                    + &cube([1.1, 0.3, 2.2], [0.0, 1.5, 0.0], "")
+                    + &cube([0.005, 0.7, 0.005], [0.0, 0.85, 0.0], ""),
             ),
             ("lamp.b3d", cube([0.1, 0.1, 0.01], [0.7, 1.4, 3.0], "EmissiveColor 255, 255, 220")),
             ("vent.b3d", cube([0.2, 0.05, 0.6], [0.0, 3.25, 0.0], "")),
