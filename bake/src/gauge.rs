@@ -95,11 +95,12 @@ impl<'a> Gauge<'a> {
         self.worst_error(&Figure::of(self.kind, level), distance, f32::INFINITY)
     }
 
-    /// The error that a model would have as a level, drawn with the car's own lamps.
+    /// The error that a model would have as a level, drawn with the car's own lamps. As it cannot move,
+    /// this is for the default state alone.
     pub fn model_error(&self, model: &Mesh, distance: f32) -> f32 {
         let model = Model::from_mesh("", model.clone());
         let figure = self.staying().with(&model, Affine3A::IDENTITY, |_| true);
-        self.worst_error(&figure, distance, f32::INFINITY)
+        self.worst_error(&figure, distance, f32::NEG_INFINITY)
     }
 
     /// The worst error that a change to the whole car causes. `change` gives `None` where it makes none.
@@ -178,7 +179,8 @@ impl<'a> Gauge<'a> {
 
     /// What a baked model stands for: the exterior and the bogies, without their lamps.
     pub fn replaced(&self) -> Mesh {
-        self.replaced_in(&self.states[0], 0.0)
+        let replaced = self.figure(|owner, part| self.replaces(owner, part));
+        replaced.mesh(&self.kind.inputs(&self.states[0], 0.0))
     }
 
     /// A far model of the car in its default state. Empty if there is nothing to fit it to.
@@ -188,11 +190,6 @@ impl<'a> Gauge<'a> {
 
     pub(crate) fn far_model_of(&self, car: &Mesh, most_triangles: usize) -> Mesh {
         far_model(car, self.kind.body(), &self.kind.lamp_points, most_triangles)
-    }
-
-    pub(crate) fn replaced_in(&self, state: &TrainState, distance: f32) -> Mesh {
-        self.figure(|owner, part| self.replaces(owner, part))
-            .mesh(&self.kind.inputs(state, distance))
     }
 
     /// Each part that a baked model stands for, after its model.

@@ -39,6 +39,8 @@ pub(super) struct Group {
     pub(super) animation: Animation,
     pub(super) position: Vec3,
     pub(super) states: Vec<Vec<Batch>>,
+    /// The indices of its sources.
+    pub(super) members: Vec<usize>,
 }
 
 impl Group {
@@ -105,7 +107,8 @@ impl Grouping {
                 false => does.pose.state.into_iter().collect(),
             };
             if !states.is_empty() {
-                grouping.add(source, kept(source, does, keeps), &states, distance);
+                let group = grouping.add(source, kept(source, does, keeps), &states, distance);
+                grouping.groups[group].members.push(index);
             }
         }
         grouping.frozen.sort_unstable();
@@ -113,14 +116,20 @@ impl Grouping {
         grouping
     }
 
-    fn add(&mut self, source: &Source, kept: Kept, states: &[usize], distance: f32) {
+    /// Returns the index of the group that took it.
+    fn add(&mut self, source: &Source, kept: Kept, states: &[usize], distance: f32) -> usize {
         let Kept { animation, position, transform, uv_shift } = kept;
         let is_same = |group: &Group| {
             (&group.animation, group.position, group.states.len())
                 == (&animation, position, states.len())
         };
         let place = self.groups.iter().position(is_same).unwrap_or_else(|| {
-            self.groups.push(Group { animation, position, states: vec![Vec::new(); states.len()] });
+            self.groups.push(Group {
+                animation,
+                position,
+                states: vec![Vec::new(); states.len()],
+                members: Vec::new(),
+            });
             self.groups.len() - 1
         });
         // What a moving part hides or shows of itself was tried at too few poses to go by.
@@ -144,6 +153,7 @@ impl Grouping {
                 });
             }
         }
+        place
     }
 }
 

@@ -1,9 +1,9 @@
 //! The models that a car's levels are chosen from, all made in memory.
 
 mod atlas;
+mod distant;
 mod finish;
 mod group;
-mod hulls;
 mod packing;
 mod simplify;
 mod source;
@@ -112,7 +112,7 @@ pub(crate) fn candidates(
     triangles: usize,
 ) -> Vec<Vec<Candidate>> {
     let far: Vec<_> =
-        subjects.par_iter().map(|subject| hulls::far(subject, nearest, triangles)).collect();
+        subjects.par_iter().map(|subject| distant::far(subject, nearest, triangles)).collect();
     let mut all: Vec<Vec<Candidate>> = far.into_iter().map(Vec::from_iter).collect();
 
     let passed = SIMPLIFIED.iter().filter(|&&(distance, _)| distance <= nearest).count();

@@ -29,6 +29,7 @@ pub(super) fn simplified(groups: &[Group], tolerance: f32) -> Vec<Group> {
         states: group.states.iter().map(state).collect(),
         animation: group.animation.clone(),
         position: group.position,
+        members: group.members.clone(),
     };
     groups.iter().map(group).collect()
 }

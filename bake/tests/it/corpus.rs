@@ -19,7 +19,7 @@ fn corpus(train: &str) -> PathBuf {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn far_models_have_under_half_the_error_of_the_box() {
+fn far_models_have_under_a_third_of_the_error_of_the_box() {
     for train in [C751A, LRV, CLASS_323, "crh1a-NC", "jnr-d51/d51/d51.animated"] {
         let (stock, _) = load(&corpus(train), TrainOptions::default());
         let kind = &stock.cars[0].kind;
@@ -29,7 +29,7 @@ fn far_models_have_under_half_the_error_of_the_box() {
             kind.levels.iter().find(|level| level.rung.kind == LevelKind::StandIn).unwrap();
         let (error, box_error) = (gauge.model_error(&far, 200.0), gauge.error_at(the_box, 200.0));
         assert!(
-            (1..=300).contains(&far.triangles.len()) && error < 0.2 && error < box_error / 2.0,
+            (1..=600).contains(&far.triangles.len()) && error < 0.1 && error < box_error / 3.0,
             "{train}: {error}, box {box_error}"
         );
     }

@@ -142,6 +142,15 @@ fn a_body_that_switches_does_so_at_every_level_whatever_number_it_waits_for() {
 }
 
 #[test]
+fn a_part_that_the_far_model_cannot_follow_moves_beside_it() {
+    let objects = "body.b3d\n[Object]\nStates = a.b3d\nTranslateZFunction = pluginstate[3]";
+    let fixture = car(objects, &[("body.b3d", body(RED)), ("a.b3d", panel(-3.5, BLUE))]);
+    let states = [0.0, 3.0, 6.0].map(|metres| state(&[("pluginstate[3]", metres)]));
+    assert_every_level_matches(&fixture, &states, &[-3.5, -0.5, 2.5]);
+    assert!(fixture.path("one/Lod/baked_car0_far.animated").is_file());
+}
+
+#[test]
 fn night_textures_and_each_level_of_emission_survive() {
     let lit = |emission| format!("Color 150, 150, 150\nEmissiveColor {emission}");
     let parts = body("Color 90, 90, 90")

@@ -36,6 +36,6 @@ proptest! {
             let nearer = std::mem::replace(&mut triangles, kind.cost(level, None).triangles);
             prop_assert!(triangles < nearer && gauge.error(level) < max_error + 0.005);
         }
-        prop_assert!(triangles <= 300);
+        prop_assert!(triangles <= 600);
     }
 }
