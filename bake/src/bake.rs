@@ -145,7 +145,9 @@ impl<'a> Job<'a> {
 
         start("making models".into());
         let wanted: Vec<&Subject> = subjects.iter().flatten().collect();
-        let mut made = candidates(&wanted, self.nearest(), self.options.far_triangles).into_iter();
+        let mut made =
+            candidates(&wanted, self.nearest(), self.options.far_triangles, self.options.simulator)
+                .into_iter();
         let mut own = |subject: &Result<_, _>| {
             subject.as_ref().map(|_| made.next().unwrap_or_default()).map_err(|why| *why)
         };

@@ -71,6 +71,15 @@ fn changed_area(part: &Part, from: &Pose, to: &Pose) -> f32 {
     if is_same_picture { area.min(distance * length) } else { area }
 }
 
+/// Whether a value picks a state that a part does not have. Its author then never meant it to occur.
+fn is_stray(part: &Part, variable: &str, value: f64, kind: &CarKind) -> bool {
+    let formula = part.animation.as_ref().and_then(|animation| animation.state.as_ref());
+    formula.filter(|_| part.states.len() > 1).is_some_and(|formula| {
+        let picked = formula.evaluate(&kind.inputs(&state_with([(variable, value)]), 0.0));
+        picked == value && !(0.0..part.states.len() as f64).contains(&picked)
+    })
+}
+
 /// The default state, then open doors, then the others, from the one that changes most.
 pub(crate) fn telling_states(kind: &CarKind) -> Vec<TrainState> {
     let plain = TrainState::default();
@@ -88,6 +97,9 @@ pub(crate) fn telling_states(kind: &CarKind) -> Vec<TrainState> {
                 for (trial, &value) in values.iter().enumerate() {
                     let pose = settled(part, &kind.inputs(&state_with([(&*variable, value)]), 0.0));
                     let (area, poses) = trials.entry((variable.clone(), trial)).or_default();
+                    if is_stray(part, &variable, value, kind) {
+                        *area = f32::NEG_INFINITY;
+                    }
                     *area += share * changed_area(part, &usual, &pose);
                     poses.extend((pose != usual).then_some((owner, index, pose)));
                 }

@@ -13,8 +13,6 @@ use super::simplify::simplified;
 use super::{Candidate, DENSITIES, DISTANCES, Subject};
 use crate::states::{TRIAL_VALUES, follows_doors, settled, state_with};
 
-/// A far model's textures are too coarse for anything nearer.
-const NEAREST: f32 = 85.0;
 /// How far simplifying may move the parts that stay apart, in metres.
 const TOLERANCE: f32 = 0.07;
 /// Each takes draws of its own. This many allows for the leaves of doors that a plugin drives.
@@ -72,7 +70,7 @@ fn divide(groups: &[Group]) -> (Option<Switch>, Vec<Group>) {
 /// It starts where few enough other parts can be seen to move. `None` if there is no such distance.
 pub(super) fn far(subject: &Subject, nearest: f32, triangles: usize) -> Option<Candidate> {
     let budget = subject.budget(triangles);
-    let mut distances = DISTANCES.into_iter().filter(|&at| at >= nearest.max(NEAREST));
+    let mut distances = DISTANCES.into_iter().filter(|&at| at >= nearest);
     let (nearest, main, members, apart, grouping) = distances.find_map(|distance| {
         let grouping = subject.grouping(distance);
         let (main, apart) = Some(divide(&grouping.groups)).filter(|it| it.1.len() <= MOST_APART)?;
@@ -120,7 +118,7 @@ pub(super) fn far(subject: &Subject, nearest: f32, triangles: usize) -> Option<C
     };
     let body = Part { states, position: Default::default(), included_by: Vec::new(), animation };
     let model = model_of([body].into_iter().chain(apart).collect());
-    Some(Candidate { label: "far".into(), nearest, model, frozen })
+    Some(Candidate { label: String::new(), nearest, model, frozen })
 }
 
 /// The most triangles that some parts can show at once.

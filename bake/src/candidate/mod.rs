@@ -19,8 +19,8 @@ use self::packing::packed;
 use self::simplify::{drop_hidden, simplified};
 pub(crate) use self::source::Place;
 use self::source::Source;
-use crate::Gauge;
 use crate::viewpoints::pixels_a_metre;
+use crate::{Gauge, Simulator};
 
 /// Where a level may start, in metres.
 pub(crate) const DISTANCES: [f32; 17] = [
@@ -31,6 +31,8 @@ pub(crate) const DISTANCES: [f32; 17] = [
 /// grows from a third of a pixel to a whole one.
 const SIMPLIFIED: [(f32, f32); 5] =
     [(50.0, 0.012), (85.0, 0.03), (140.0, 0.07), (200.0, 0.14), (350.0, 0.3)];
+/// Each far model's label, the nearest that its textures allow, and what the budget is divided by.
+const FAR: [(&str, f32, usize); 3] = [("far", 85.0, 1), ("far2", 110.0, 3), ("far3", 200.0, 6)];
 /// Texels for each pixel at a candidate's nearest distance. With fewer, filtering twice blurs it.
 const TEXELS_A_PIXEL: f32 = 1.5;
 /// Texels a metre: enough to keep window frames, and no more than a copy's memory can bear.
@@ -103,17 +105,25 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// Each subject's candidates for use from `nearest` on. The farthest have at most `triangles`.
+/// Each subject's candidates for use from `nearest` on. The far model has at most `triangles`.
 ///
 /// All but the far models share their textures along the train.
 pub(crate) fn candidates(
     subjects: &[&Subject],
     nearest: f32,
     triangles: usize,
+    simulator: Simulator,
 ) -> Vec<Vec<Candidate>> {
-    let far: Vec<_> =
-        subjects.par_iter().map(|subject| distant::far(subject, nearest, triangles)).collect();
-    let mut all: Vec<Vec<Candidate>> = far.into_iter().map(Vec::from_iter).collect();
+    // Lighter ones save only triangles, which is no use to OpenBVE.
+    let far = if simulator == Simulator::Obnd { &FAR[..] } else { &FAR[..1] };
+    let far = |subject: &&Subject| {
+        let make = |&(label, from, one_in): &(&str, f32, usize)| {
+            let made = distant::far(subject, nearest.max(from), triangles / one_in)?;
+            Some(Candidate { label: label.into(), ..made })
+        };
+        far.par_iter().filter_map(make).collect()
+    };
+    let mut all: Vec<Vec<Candidate>> = subjects.par_iter().map(far).collect();
 
     let passed = SIMPLIFIED.iter().filter(|&&(distance, _)| distance <= nearest).count();
     let simplified = SIMPLIFIED.into_iter().zip(1..).skip(passed.saturating_sub(1));

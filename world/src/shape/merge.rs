@@ -13,7 +13,10 @@ use railod_tiers::{Layer, Layers};
 use super::{Beacon, DrawShape, Group, Joint, JointState, ShapeVertex, Share};
 
 /// A hidden state still costs its vertices, so one with this many triangles gets draws of its own.
+/// So does one that is over half of its model.
 const HEAVY_STATE: usize = 2000;
+/// Fewer than this cost less than a draw, whatever their share.
+const LIGHT_STATE: usize = 200;
 /// With four passes each, and sixteen shared groups, this many fill the 64 bits of a group mask.
 const MOST_HEAVY_STATES: u8 = 12;
 /// Panes whose planes are within a millimetre keep the order of their file.
@@ -43,6 +46,8 @@ struct Merger {
     materials: Vec<Material>,
     groups: BTreeMap<GroupKey, GroupDraft>,
     heavy_states: u8,
+    /// The fewest triangles of a heavy state.
+    heavy_from: usize,
 }
 
 /// The passes that a triangle needs, by the texels under it. A texture that slides may bring any there.
@@ -63,7 +68,7 @@ fn passes(face: &Face, blend: Blend, may_slide: bool) -> &'static [Blend] {
 impl Merger {
     fn add(&mut self, mesh: &Mesh, layer: Layer, offset: Vec3, joint: Option<JointState>) {
         let heavy = joint.is_some()
-            && mesh.triangles() >= HEAVY_STATE
+            && mesh.triangles() >= self.heavy_from
             && self.heavy_states < MOST_HEAVY_STATES;
         self.heavy_states += u8::from(heavy);
         let heavy_state = if heavy { self.heavy_states } else { 0 };
@@ -125,7 +130,13 @@ pub(super) fn merge(
         None => (state == 0).then_some((model.parts[part].position, None)),
     };
 
-    let (mut merger, mut fixed) = (Merger::default(), Share::default());
+    let largest = |part: &railod_models::Part| {
+        part.states.iter().flatten().map(|it| it.mesh.triangles()).max()
+    };
+    let heavy_from = HEAVY_STATE
+        .min(model.parts.iter().filter_map(largest).sum::<usize>() / 2 + 1)
+        .max(LIGHT_STATE);
+    let (mut merger, mut fixed) = (Merger { heavy_from, ..Merger::default() }, Share::default());
     for (index, (part, &layer)) in model.parts.iter().zip(&layers).enumerate() {
         for (number, state) in part.states.iter().enumerate() {
             if let Some((state, (offset, joint))) = state.as_ref().zip(anchor(index, number)) {
