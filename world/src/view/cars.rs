@@ -1,6 +1,6 @@
 //! Drawing the cars.
 
-use railod_tiers::Layers;
+use railod_tiers::{Dither, Layers, Portion};
 
 use super::batcher::{Batcher, Stroke};
 use super::eye::Eye;
@@ -22,8 +22,13 @@ pub(crate) fn draw_cars(yard: &mut Yard, eye: &Eye, is_tinted: bool, batcher: &m
         let coming = &kind.levels[frame.level];
         let going = frame.fading_from.map_or(coming, |level| &kind.levels[level]);
         let mut seen = false;
-        for (index, (rig, placement, narrow)) in rigs.enumerate() {
-            let shown: Layers = coming.layers[index] | going.layers[index];
+        let tint = |level: usize| match is_tinted {
+            true => kind.levels[level].rung.kind.into(),
+            false => Tint::None,
+        };
+        let layers = coming.layers.iter().zip(&going.layers);
+        for (index, ((rig, placement, narrow), (&new, &old))) in rigs.zip(layers).enumerate() {
+            let shown: Layers = new | old;
             if shown.is_empty() {
                 continue;
             }
@@ -31,18 +36,21 @@ pub(crate) fn draw_cars(yard: &mut Yard, eye: &Eye, is_tinted: bool, batcher: &m
                 let inputs = || narrow(consists[train].inputs(eye.time, place, occupied.is_some()));
                 rig.pose(shown, moment, inputs);
             }
-            for portion in frame.portions_of(|level| kind.levels[level].layers[index]) {
-                let tint = if is_tinted {
-                    kind.levels[portion.level].rung.kind.into()
-                } else {
-                    Tint::None
-                };
-                let stroke = Stroke {
-                    layers: portion.layers,
-                    dither: portion.dither.thinned(coverage),
-                    tint,
-                };
-                seen |= batcher.draw(rig.figure(), placement, stroke);
+            let stroke = |layers, dither: Dither, level| Stroke {
+                layers,
+                dither: dither.thinned(coverage),
+                tint: tint(level),
+            };
+            // Nearly every car is between fades, and needs no dividing.
+            if frame.fading_from.is_none() {
+                let whole = Dither { from: 0.0, to: frame.fade };
+                seen |= batcher.draw(rig.figure(), placement, stroke(new, whole, frame.level));
+                continue;
+            }
+            for Portion { layers, dither, level } in
+                frame.portions_of(|level| kind.levels[level].layers[index])
+            {
+                seen |= batcher.draw(rig.figure(), placement, stroke(layers, dither, level));
             }
         }
         batcher.list.cars += usize::from(seen);
