@@ -34,8 +34,12 @@ impl DistantLamp {
     /// The sprite for a lamp at `offset` from the camera, if it needs one.
     ///
     /// `pixels_per_radian` is half the viewport's height over the tangent of half the field of view.
-    #[inline]
+    #[inline(always)]
     pub fn sprite(&self, offset: Vec3, pixels_per_radian: f32) -> Option<LampSprite> {
+        // Half of all lamps face away, and need no roots.
+        if self.facing.dot(offset) > 0.0 {
+            return None;
+        }
         let distance = offset.length();
         let mesh_radius = self.radius * pixels_per_radian / distance;
         let cosine =

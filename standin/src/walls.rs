@@ -56,16 +56,19 @@ pub(crate) fn rows(body: Bounds, relief: &Relief<'_>, heights: Range<usize>) -> 
     let saloon = glow / share.max(1.0) * SALOON_BEHIND_WINDOWS;
     let row = |(reach, walls): ([f32; 4], [Vec<Patch>; 4])| {
         let looks = [0, 1, 2, 3].map(|wall| {
-            let behind = if WALLS[wall].is_end() { Vec3A::ZERO } else { saloon };
+            let look = mean(walls[wall].iter().map(|patch| (patch.look, 1.0)));
+            // A windscreen shows lit things only from dead ahead, so an end gets no more than that.
+            let Some(look) = look.filter(|_| !WALLS[wall].is_end()) else {
+                return look.unwrap_or(Look::grey(DARK));
+            };
             // A view that meets the saloon has passed one of the two panes.
             let glow =
-                |patch: &Patch| patch.look.night_glow + behind * libm::sqrtf(patch.open.max(0.0));
+                |patch: &Patch| patch.look.night_glow + saloon * libm::sqrtf(patch.open.max(0.0));
             // Lit windows between dark pillars mix in the eye, which adds light, not stored values.
             let light: Vec3 =
                 walls[wall].iter().map(|patch| srgb::decode(glow(patch).into())).sum();
             let night_glow = srgb::encode(light / walls[wall].len().max(1) as f32).into();
-            let look = mean(walls[wall].iter().map(|patch| (patch.look, 1.0)));
-            look.map_or(Look::grey(DARK), |look| Look { night_glow, ..look })
+            Look { night_glow, ..look }
         });
         Row { reach, looks }
     };

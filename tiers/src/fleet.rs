@@ -240,6 +240,7 @@ impl<S: AsRef<[FleetBlock]> + AsMut<[FleetBlock]>> Fleet<S> {
     }
 
     /// Every car's [`frame`](Self::frame), in order.
+    #[inline]
     pub fn frames(&self) -> impl ExactSizeIterator<Item = Frame> {
         let blocks = self.storage.as_ref();
         (0..self.len).map(|car| blocks[car / LANES].frame(car % LANES))

@@ -19,7 +19,8 @@ pub(super) fn animated(parts: &[LevelPart], band: Option<&Range<f32>>) -> String
     for LevelPart { states, position, animation } in parts {
         let names: Vec<&str> =
             states.iter().map(|name| name.as_deref().unwrap_or("null")).collect();
-        lines.push(format!("\n[Object]\nStates = {}", names.join(", ")));
+        // After a space, OpenBVE takes `null` for a file that is missing.
+        lines.push(format!("\n[Object]\nStates = {}", names.join(",")));
         if *position != Vec3::ZERO {
             lines.push(format!("Position = {}", numbers(position.to_array())));
         }
@@ -79,4 +80,15 @@ fn keys(animation: &Animation, band: Option<&Range<f32>>) -> Vec<String> {
         lines.push(format!("RefreshRate = {}", animation.refresh));
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_state_is_spelt_as_openbve_knows_it() {
+        let part = LevelPart { states: vec![Some("a.b3d".into()), None], ..LevelPart::default() };
+        assert!(animated(&[part], None).contains("States = a.b3d,null\n"));
+    }
 }

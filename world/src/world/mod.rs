@@ -171,28 +171,30 @@ impl World {
 
     fn note_ticks_and_changes(&mut self) {
         let Self { views, yard, nearest, .. } = self;
+        let is_choosing = |view: &Memory| !view.offsets.is_empty();
+        let is_alone = views.values().filter(|view| is_choosing(view)).count() == 1;
         nearest.clear();
-        nearest.resize(yard.cars.len(), (f32::INFINITY, false));
-        for view in views.values_mut().filter(|view| !view.offsets.is_empty()) {
+        nearest.resize(if is_alone { 0 } else { yard.cars.len() }, (f32::INFINITY, false));
+        let now = self.now.frames;
+        for view in views.values_mut().filter(|view| is_choosing(view)) {
             let zoom = view.camera.map_or(1.0, |camera| Zoom::from_fov(camera.fov()).factor());
-            for (number, (frame, nearest)) in view.fleet.frames().zip(&mut *nearest).enumerate() {
-                let distance = view.offsets[number].length_squared() * zoom * zoom;
-                if distance <= nearest.0 {
-                    *nearest = (distance, frame.animate);
+            for (number, (frame, tick)) in view.fleet.frames().zip(&mut yard.ticks).enumerate() {
+                if let Some(nearest) = nearest.get_mut(number) {
+                    let distance = view.offsets[number].length_squared() * zoom * zoom;
+                    if distance <= nearest.0 {
+                        *nearest = (distance, frame.animate);
+                    }
+                } else if frame.animate {
+                    *tick = now;
                 }
                 if let Some(from) = frame.changed_from {
-                    let car = &yard.cars[number];
-                    view.changes.push(Change {
-                        train: car.train,
-                        car: car.place,
-                        from,
-                        to: frame.level,
-                    });
+                    let (train, car) = (yard.cars[number].train, yard.cars[number].place);
+                    view.changes.push(Change { train, car, from, to: frame.level });
                 }
             }
         }
         for (tick, _) in yard.ticks.iter_mut().zip(&*nearest).filter(|(_, nearest)| nearest.1) {
-            *tick = self.now.frames;
+            *tick = now;
         }
     }
 
