@@ -23,6 +23,8 @@ const LAMP_DEPTH_ALLOWANCE: f32 = 1.5;
 /// See-through triangles are sorted one by one where their model covers this many pixels for each.
 /// Smaller than that, the order that a shape gives them is good enough.
 const PIXELS_A_PANE: f32 = 40.0;
+/// So it is for a model under about 40 pixels across, such as a distant car with one glowing lamp.
+const FEWEST_SORTED_PIXELS: f32 = 1250.0;
 /// At most this many are, the nearest first, which bounds the time that a frame spends on them.
 const MOST_PANES: u32 = 8192;
 
@@ -200,7 +202,7 @@ impl Batcher {
         let (triangles, squared) = (indices.sum::<u32>() / 3, centre.length_squared());
         let shrinking = if self.list.camera.is_perspective() { squared } else { 1.0 };
         let pixels = PI * (figure.radius * self.focal_length).powi(2) / shrinking;
-        if pixels < PIXELS_A_PANE * triangles as f32 {
+        if pixels < (PIXELS_A_PANE * triangles as f32).max(FEWEST_SORTED_PIXELS) {
             return 0;
         }
         let distance = squared.sqrt() - figure.radius;
