@@ -90,7 +90,7 @@ fn write_builder(
 ) -> std::fmt::Result {
     writeln!(text, "\n[MeshBuilder]")?;
     for Vertex { position: p, normal: n, .. } in &mesh.vertices {
-        writeln!(text, "Vertex {:.4},{:.4},{:.4},{:.2},{:.2},{:.2}", p.x, p.y, p.z, n.x, n.y, n.z)?;
+        writeln!(text, "Vertex {:.4},{:.4},{:.4},{:.3},{:.3},{:.3}", p.x, p.y, p.z, n.x, n.y, n.z)?;
     }
     let face = if material.two_sided { "Face2" } else { "Face" };
     for polygon in polygons(mesh, material.two_sided) {

@@ -80,10 +80,11 @@ proptest! {
     fn wobbling_about_a_boundary_changes_the_level_at_most_once(
         preset in prop::sample::select(&Preset::ALL[1..]),
         boundary in 1usize..4,
-        wobbles in prop::collection::vec((0.96f32..1.04, time_steps()), 1..200),
+        // In whole millionths: proptest can fail an assertion of its own on so narrow a range of floats.
+        wobbles in prop::collection::vec((960_000..1_040_000, time_steps()), 1..200),
     ) {
         let ladder = Ladder::built_in(preset);
-        let view = |wobble| View::at(ladder.rungs()[boundary].start * wobble);
+        let view = |wobble: i32| View::at(ladder.rungs()[boundary].start * wobble as f32 / 1e6);
         let mut car = CarLod::new(&ladder, view(wobbles[0].0));
         let changes = wobbles.iter().filter_map(|&(wobble, dt)| car.update(&ladder, view(wobble), dt).changed_from);
         prop_assert!(changes.count() <= 1);
