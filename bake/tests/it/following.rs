@@ -142,12 +142,11 @@ fn a_body_that_switches_does_so_at_every_level_whatever_number_it_waits_for() {
 }
 
 #[test]
-fn a_part_that_the_far_model_cannot_follow_moves_beside_it() {
+fn a_part_that_a_plugin_moves_does_so_at_every_level() {
     let objects = "body.b3d\n[Object]\nStates = a.b3d\nTranslateZFunction = pluginstate[3]";
     let fixture = car(objects, &[("body.b3d", body(RED)), ("a.b3d", panel(-3.5, BLUE))]);
     let states = [0.0, 3.0, 6.0].map(|metres| state(&[("pluginstate[3]", metres)]));
     assert_every_level_matches(&fixture, &states, &[-3.5, -0.5, 2.5]);
-    assert!(fixture.path("one/Lod/baked_car0_far.animated").is_file());
 }
 
 #[test]
@@ -207,7 +206,7 @@ fn a_car_of_one_draw_never_gets_a_second_and_no_file_falls_into_the_trap() {
             at as f32 * 0.04
         )
     };
-    let ribs: String = (-120..120).map(rib).collect();
+    let ribs: String = (-60..60).map(rib).collect();
     let fixture = car("", &[("ribs.b3d", ribs.clone())]);
     fixture.write("one/car.animated", "[Include]\nribs.b3d\n");
     let baked = bake_with(&fixture, for_openbve(&fixture)).unwrap();

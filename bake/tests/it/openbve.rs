@@ -221,9 +221,9 @@ fn a_slow_part_switches_at_once_and_keeps_its_pace() {
 
     let (vent, mut state) = (&copy.parts[1], TrainState::default());
     let mut motion = Motion::new(vent, true, 0);
-    for frame in 1..=36 {
-        state.set("time", f64::from(frame) / 4.0).unwrap();
-        motion.update(vent, &Inputs::new(&state), 0.25);
+    for frame in 1..=144 {
+        state.set("time", f64::from(frame) / 16.0).unwrap();
+        motion.update(vent, &Inputs::new(&state), 1.0 / 16.0);
     }
     assert_eq!(motion.pose().transform.translation.to_array(), [0.0, 4.0, 4.0]);
 }

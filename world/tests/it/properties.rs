@@ -137,7 +137,12 @@ proptest! {
                 turned.turn(train, 1).unwrap();
             }
             let (a, b) = (turned.frame(&head_on(distance), dt), left.frame(&head_on(distance), dt));
-            prop_assert_eq!((&a.batches, &a.instances, &a.poses), (&b.batches, &b.instances, &b.poses));
+            prop_assert_eq!((&a.batches, &a.instances, a.poses.len()), (&b.batches, &b.instances, b.poses.len()));
+            // Turning makes formulas catch up in two goes, which rounds differently.
+            for (a, b) in a.poses.iter().zip(&b.poses) {
+                let is_alike = a.rows.iter().zip(b.rows).all(|(a, b)| a.abs_diff_eq(b, 1e-3));
+                prop_assert!(is_alike && a.state == b.state, "{a:?} {b:?}");
+            }
         }
     }
 }
