@@ -205,6 +205,10 @@ impl<'a> Gauge<'a> {
         self.figure(|owner, part| self.stays[owner][part])
     }
 
+    pub(crate) fn lamps(&self) -> Figure<'a> {
+        self.figure(|owner, part| self.kind.models[owner].shape.layers[part] == Layer::Lamp)
+    }
+
     pub(crate) fn cost(&self, figure: &Figure, distance: f32) -> Cost {
         figure.cost(&self.kind.inputs(&self.states[0], distance))
     }

@@ -77,10 +77,10 @@ impl<'a> Subject<'a> {
         Grouping::of(&self.sources, self.gauge.kind, distance)
     }
 
-    /// What is left of a level's triangles once the parts that stay have had theirs.
+    /// What is left of a level's triangles once the car's lamps have had theirs.
     fn budget(&self, triangles: usize) -> usize {
-        let staying = self.gauge.cost(&self.gauge.staying(), FAR_AWAY).triangles as usize;
-        triangles.saturating_sub(staying).max(triangles.min(FEWEST_FAR_TRIANGLES))
+        let lamps = self.gauge.cost(&self.gauge.lamps(), FAR_AWAY).triangles as usize;
+        triangles.saturating_sub(lamps).max(triangles.min(FEWEST_FAR_TRIANGLES))
     }
 
     fn groups(&self, recipe: Recipe, distance: f32, triangles: usize) -> Grouping {
