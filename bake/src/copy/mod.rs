@@ -129,6 +129,10 @@ impl<'a> FolderCopy<'a> {
         of: &Path,
         rewrite: Option<Rewrite>,
     ) -> Result<(), Error> {
+        // What was left out of the copy must not get in under another name.
+        if !self.layout.has(of) {
+            return Ok(());
+        }
         self.add(path, Entry::Version { of: of.into(), rewrite })
     }
 

@@ -208,6 +208,19 @@ fn what_openbve_never_drew_is_in_neither_the_near_car_nor_the_far_one() {
 }
 
 #[test]
+fn what_is_left_out_does_not_get_in_under_another_name() {
+    let fixture = Fixture::new();
+    fixture.write("home/tax, 2020.csv", "Text,secret\n");
+    fixture.write("con;tent/a, b/note.txt", "");
+    let list = "[Include]\nshell.b3d\n../home/tax, 2020.csv\na, b\n";
+    fixture.write("con;tent/car.animated", list);
+    let (train, _) = load(&fixture.path("train"), Default::default());
+    let baked = bake(&train, &into(&fixture, Some("copy")), &|_| {}).unwrap();
+    assert!(baked.kinds[0].after.is_ok());
+    assert!(fixture.files("copy").values().all(|bytes| !bytes.starts_with(b"Text,secret")));
+}
+
+#[test]
 fn a_slow_part_switches_at_once_and_keeps_its_pace() {
     let copy = copied(&one_car(
         "[Object]\nStates = shell.b3d\nRefreshRate = 10\n\
