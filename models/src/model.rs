@@ -1,4 +1,4 @@
-//! Models as lists of parts.
+//! Models as lists of parts, with their levels, nodes and lights.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,20 +9,58 @@ use railod_mesh::Bounds;
 use crate::{Animation, Mesh};
 
 /// What a model file holds.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Model {
     /// The file.
     pub path: PathBuf,
     /// Its format.
     pub format: Format,
-    /// One for a static file; any number for `.animated`.
+    /// Any number for `.animated` and glTF; one for other files.
     pub parts: Vec<Part>,
-    /// Level 1 of a two-level MDL file.
+    /// The file's next [level](Self::levels), which may have another in turn.
     pub coarse: Option<Arc<Model>>,
+    /// For a coarser level, the distance in metres at which its file starts it. MDL gives none.
+    pub from: Option<f32>,
+    /// The tree of a glTF file's nodes, a shape's matrices or an MDL file's components.
+    pub nodes: Vec<Node>,
+    /// The lights that the file itself holds.
+    pub lights: Vec<ModelLight>,
+}
+
+/// A named place in a model, at rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Node {
+    /// As the file has it. It may be empty, and need not be unique.
+    pub name: String,
+    /// An earlier node.
+    pub parent: Option<usize>,
+    /// The point that it turns about, in the model's space.
+    pub origin: Vec3,
+    /// What it holds itself: the index of a part, and of a surface in that part's first state.
+    pub surfaces: Vec<(usize, usize)>,
+}
+
+/// A point or spot light in physical units, in the model's space.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ModelLight {
+    /// As the file has it. It may be empty.
+    pub name: String,
+    /// Where it is.
+    pub position: Vec3,
+    /// The unit direction of a spot's beam.
+    pub direction: Vec3,
+    /// Linear.
+    pub color: Vec3,
+    /// Its intensity, on a spot's axis.
+    pub candela: f32,
+    /// Metres beyond which it gives nothing.
+    pub range: Option<f32>,
+    /// A spot's inner and outer half-angles.
+    pub cone: Option<[f32; 2]>,
 }
 
 /// Where a model came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Format {
     /// OpenBVE's `.b3d`.
     B3d,
@@ -40,11 +78,14 @@ pub enum Format {
     Shape,
     /// STK `.mdl`.
     Mdl,
+    /// glTF 2.0, as `.gltf` or `.glb`.
+    Gltf,
     /// Made in memory, like the boxes of a car with no exterior.
+    #[default]
     Generated,
 }
 
-/// One included static file, or one `[Object]` with all its states.
+/// One included static file, one `[Object]` with all its states, or one named glTF node.
 #[derive(Clone, Debug)]
 pub struct Part {
     /// The meshes, of which one shows at a time. `None` draws nothing.
@@ -60,10 +101,21 @@ pub struct Part {
 /// One of a part's meshes.
 #[derive(Clone, Debug)]
 pub struct State {
-    /// The static file.
+    /// The static file. In a glTF file its nodes' names follow, as in `car.glb/Body/Roof`.
     pub path: PathBuf,
     /// Shared by every part that names the file.
     pub mesh: Arc<Mesh>,
+}
+
+impl Node {
+    /// Longer than any that an editor allows. A file may repeat one name a great many times.
+    const LONGEST_NAME: usize = 128;
+
+    pub(crate) fn new(name: &str, parent: Option<usize>, origin: Vec3) -> Self {
+        let name = name[..name.floor_char_boundary(Self::LONGEST_NAME)].into();
+        let origin = if origin.is_finite() { origin } else { Vec3::ZERO };
+        Self { name, parent, origin, surfaces: Vec::new() }
+    }
 }
 
 impl Model {
@@ -76,7 +128,17 @@ impl Model {
             included_by: Vec::new(),
             animation: None,
         };
-        Self { path, format: Format::Generated, parts: vec![part], coarse: None }
+        Self { path, parts: vec![part], ..Self::default() }
+    }
+
+    /// Some levels, finest first, as one model. `None` if there are none.
+    pub(crate) fn of_levels(levels: impl DoubleEndedIterator<Item = Self>) -> Option<Self> {
+        levels.rev().reduce(|coarse, finer| Self { coarse: Some(coarse.into()), ..finer })
+    }
+
+    /// Itself, and then each coarser level that its file has.
+    pub fn levels(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> {
+        std::iter::successors(Some(self), |level| level.coarse.as_ref())
     }
 
     /// State 0 of each part, with the part's position. No formula is run.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use railod_mesh::{Blend, Material, Mesh, Texture, Vertex};
-use railod_models::{Animation, Format, Model, Part, State};
+use railod_models::{Animation, Model, Part, State};
 
 use super::atlas::{Paint, Painted, page, texture_span};
 use super::finish::{Finish, shared_finishes};
@@ -96,8 +96,7 @@ pub(super) fn model_of(parts: Vec<Part>) -> Model {
             Part { states: part.states.iter().map(piece).collect(), ..part.clone() }
         })
     });
-    let parts = pieces.collect();
-    Model { path: Default::default(), format: Format::Generated, parts, coarse: None }
+    Model { parts: pieces.collect(), ..Model::default() }
 }
 
 fn runs(batches: &[Batch], moves: bool, texels_a_metre: f32) -> Vec<Run> {

@@ -9,7 +9,7 @@ use crate::diagnostic::within;
 use crate::reader::{Mention, UNTEXTURED};
 use crate::texture::Transparency;
 use crate::{
-    Animation, Diagnostic, Loader, Material, Mesh, Model, Surface, Texture, Vertex, limits,
+    Animation, Diagnostic, Loader, Material, Mesh, Model, Node, Surface, Texture, Vertex, limits,
 };
 
 /// A material whose textures are still names.
@@ -21,6 +21,8 @@ pub(crate) struct Paint {
     pub(crate) transparency: Transparency,
     /// If `None`, an axis repeats where any coordinate of the mesh leaves 0 to 1.
     pub(crate) repeat: Option<[bool; 2]>,
+    /// Which of the draft's nodes holds the faces.
+    pub(crate) node: Option<usize>,
 }
 
 /// A corner of a polygon.
@@ -45,6 +47,9 @@ pub(crate) struct Draft {
     polygon: Vec<u32>,
     out_of_range: usize,
     pub(crate) animation: Option<Animation>,
+    /// As [`Model::from`].
+    pub(crate) from: Option<f32>,
+    nodes: Vec<Node>,
 }
 
 impl Draft {
@@ -58,7 +63,27 @@ impl Draft {
             triangles: Vec::new(),
             out_of_range: 0,
             animation: None,
+            from: None,
+            nodes: Vec::new(),
         }
+    }
+
+    /// Adds a node. Past the limit its parent stands for it, since the faces matter more than names.
+    pub(crate) fn node(
+        &mut self,
+        name: &str,
+        parent: Option<usize>,
+        origin: Vec3,
+    ) -> Option<usize> {
+        if self.nodes.len() >= limits::PARTS {
+            return parent;
+        }
+        self.nodes.push(Node::new(name, parent, origin));
+        Some(self.nodes.len() - 1)
+    }
+
+    pub(crate) fn triangles(&self) -> usize {
+        self.triangles.len()
     }
 
     /// Starts a surface, to which the following faces belong.
@@ -144,7 +169,10 @@ impl Draft {
             |axis: usize| self.vertices.iter().any(|v| !(0.0..=1.0).contains(&v.uv[axis]));
         let repeat = [outside(0), outside(1)];
         let used = self.surfaces.into_iter().filter(|(_, surface)| surface.faces > 0);
-        let surfaces = used.map(|(paint, surface)| {
+        let surfaces = used.enumerate().map(|(index, (paint, surface))| {
+            if let Some(node) = paint.node {
+                self.nodes[node].surfaces.push((0, index));
+            }
             let texture = |file: Option<Mention>| {
                 let file = file?;
                 let loaded = load(file.path(), &paint.transparency);
@@ -165,7 +193,7 @@ impl Draft {
         let mesh = Mesh { vertices, triangles, surfaces, colors: Vec::new() };
         let mut model = Model::from_mesh(self.path, mesh);
         model.parts[0].animation = self.animation.map(Arc::new);
-        model
+        Model { from: self.from, nodes: self.nodes, ..model }
     }
 }
 

@@ -33,6 +33,9 @@ const EXTENSIONS: [(&str, Format); 8] = [
     ("mdl", Format::Mdl),
 ];
 
+/// Levels in one file.
+const LEVELS: usize = 32;
+
 /// A static file's levels, finest first.
 pub(crate) struct Parsed {
     pub(crate) format: Format,
@@ -63,7 +66,7 @@ pub(crate) fn parse(loader: &Loader, path: &Path) -> Result<Parsed, Diagnostic> 
         #[cfg(feature = "l3dobj")]
         Format::L3dObj => l3dobj::read(loader, path, bytes).map(|draft| vec![draft]),
         #[cfg(feature = "shape")]
-        Format::Shape => shape::read(loader, path, bytes).map(|draft| vec![draft]),
+        Format::Shape => shape::read(loader, path, bytes),
         #[cfg(feature = "mdl")]
         Format::Mdl if loader.draws_as_openbve() => {
             Err(Diagnostic::error(path, "OpenBVE reads no MDL model"))

@@ -61,13 +61,12 @@ impl Loader {
         })?;
         for_each_parallel(&pending.textures, |(path, how)| _ = self.texture_with(path, how));
         let finish = || {
-            let mut levels = std::mem::take(&mut *lock(&pending.drafts)).into_iter().map(|draft| {
+            let levels = std::mem::take(&mut *lock(&pending.drafts)).into_iter().map(|draft| {
                 let model = draft.finish(self, |path, how| self.texture_with(path, how));
                 Model { format: pending.format, ..model }
             });
-            let fine =
-                levels.next().unwrap_or_else(|| Model::from_mesh(path, crate::Mesh::default()));
-            Arc::new(Model { coarse: levels.next().map(Arc::new), ..fine })
+            let empty = || Model::from_mesh(path, crate::Mesh::default());
+            Arc::new(Model::of_levels(levels).unwrap_or_else(empty))
         };
         Ok(Arc::clone(pending.model.get_or_init(finish)))
     }

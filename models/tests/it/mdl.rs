@@ -223,3 +223,14 @@ fn faults_in_a_block_are_located_and_the_rest_loads() {
     ];
     assert_says(&loaded.diagnostics, &expected);
 }
+
+#[test]
+fn components_are_nodes_that_share_out_the_surfaces() {
+    let loaded = load(&[("a.mdl", std::fs::read(SAMPLE).unwrap())]);
+    let nodes = &loaded.model.nodes;
+    assert!(nodes.len() > 1 && nodes[0].parent.is_none());
+    assert!(nodes.iter().enumerate().skip(1).all(|(at, node)| node.parent.unwrap() < at));
+    let mut held: Vec<_> = nodes.iter().flat_map(|node| &node.surfaces).map(|it| it.1).collect();
+    held.sort_unstable();
+    assert_eq!(held, Vec::from_iter(0..loaded.mesh().surfaces.len()));
+}

@@ -229,3 +229,17 @@ fn damage_is_named() {
     assert!(refusal(&[("a.s", &text[..200])]).contains("cut short"));
     assert!(refusal(&[("a.s", "mov eax, 1")]).contains("not an MSTS shape"));
 }
+
+#[test]
+fn distance_levels_and_matrices_become_levels_and_nodes() {
+    let Both(text, binary) = shape("TexDiff", 0);
+    let files = [[b"JINX0s1t______\r\n", text.as_bytes()], [b"JINX0s1b______\r\n", &binary]];
+    for file in files {
+        let model = load(&[("a.s", plain(&file.concat()))]).model;
+        let levels = model.levels().map(|it| (it.from, it.at_rest().next().unwrap().0.triangles()));
+        assert_eq!(Vec::from_iter(levels), [(None, 1), (Some(200.0), 2)]);
+        let nodes = model.nodes.iter().map(|it| (&*it.name, it.parent, it.surfaces.len()));
+        assert_eq!(Vec::from_iter(nodes), [("L", None, 0), ("L", Some(0), 1)]);
+        assert_near(model.nodes[1].origin, [0.0, 0.0, -4.0]);
+    }
+}

@@ -38,7 +38,7 @@ pub(crate) fn load(loader: &Loader, path: &Path) -> Result<Model, Diagnostic> {
         path: path.to_owned(),
         format: Format::Animated,
         parts: expansion.parts,
-        coarse: None,
+        ..Model::default()
     })
 }
 

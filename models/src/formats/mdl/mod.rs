@@ -44,7 +44,7 @@ pub(super) fn read(loader: &Loader, path: &Path, bytes: Vec<u8>) -> Result<Vec<D
         match hierarchy.resolve(two_levels)? {
             Some(root) => {
                 let mut draft = Draft::new(path);
-                place(&hierarchy, root, TO_OUR_AXES, Style::default(), &mut draft)?;
+                place(&hierarchy, root, TO_OUR_AXES, Style::default(), None, &mut draft)?;
                 drafts.push(draft);
             }
             None if two_levels => reader.warn(
@@ -66,18 +66,20 @@ fn place(
     index: usize,
     parent: DAffine3,
     inherited: Style,
+    parent_node: Option<usize>,
     draft: &mut Draft,
 ) -> Result<(), Diagnostic> {
     let component = &hierarchy.components[index];
     let parent = parent * component.settings.placement.matrix();
+    let node = draft.node(component.name, parent_node, parent.translation.as_vec3());
     let inherited = component.settings.style.under(inherited);
     for (number, child) in component.children.iter().enumerate() {
         let transform = parent * child.settings.placement.matrix();
         let style = child.settings.style.under(inherited);
         if let Some(&target) = hierarchy.targets.get(&(index, number)) {
-            place(hierarchy, target, transform, style, draft)?;
+            place(hierarchy, target, transform, style, node, draft)?;
         } else if let Content::Geometry(geometry, texture) = &child.content {
-            let mut paint = Paint { material: style.material(), ..texture.clone() };
+            let mut paint = Paint { material: style.material(), node, ..texture.clone() };
             if style.alpha_test == Some(true) {
                 paint.transparency.alpha = AlphaUse::Test(128);
             }

@@ -102,6 +102,20 @@ impl<'a> Body<'a> {
 
     /// The next child block. One that is cut short takes what is left.
     pub(super) fn block(&mut self) -> Option<(Kind, Self)> {
+        self.labelled_block().map(|(kind, _, body)| (kind, body))
+    }
+
+    /// The label of each child of one kind in a list.
+    pub(super) fn labels(self, wanted: Kind) -> impl Iterator<Item = Cow<'a, str>> {
+        let mut list = self.skip(1);
+        let blocks = std::iter::from_fn(move || list.as_mut()?.labelled_block());
+        blocks.filter(move |(kind, ..)| *kind == wanted).map(|(_, label, _)| match label {
+            Self::Text(text) => text.trim_matches('"').into(),
+            Self::Binary(bytes) => encoding_rs::UTF_16LE.decode_without_bom_handling(bytes.0).0,
+        })
+    }
+
+    fn labelled_block(&mut self) -> Option<(Kind, Self, Self)> {
         match self {
             Self::Text(text) => loop {
                 let (header, rest) = text.split_once('(')?;
@@ -111,16 +125,19 @@ impl<'a> Body<'a> {
                 let mut words = header.split_whitespace().rev();
                 let (last, before) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
                 if !is_comment(last) {
-                    let kind = look_up(NAMES, before).or_else(|| look_up(NAMES, last));
-                    return Some((kind.unwrap_or(Kind::Other), Self::Text(body)));
+                    let (kind, label) = match look_up(NAMES, before) {
+                        Some(kind) => (kind, last),
+                        None => (look_up(NAMES, last).unwrap_or(Kind::Other), ""),
+                    };
+                    return Some((kind, Self::Text(label), Self::Text(body)));
                 }
             },
             Self::Binary(bytes) => {
                 let (token, _, length) = (bytes.u16()?, bytes.u16()?, bytes.u32()? as usize);
                 let mut body = Bytes(bytes.take(length.min(bytes.0.len()))?);
                 let [label] = body.array()?;
-                body.take(2 * usize::from(label))?;
-                Some((Kind::of_token(token), Self::Binary(body)))
+                let label = Bytes(body.take(2 * usize::from(label))?);
+                Some((Kind::of_token(token), Self::Binary(label), Self::Binary(body)))
             }
         }
     }

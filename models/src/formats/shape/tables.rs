@@ -18,6 +18,8 @@ pub(super) struct Tables {
     pub(super) uvs: Vec<Vec2>,
     pub(super) normals: Vec<Vec3>,
     pub(super) matrices: Vec<Affine3A>,
+    /// The labels of the first so many matrices.
+    pub(super) names: Vec<String>,
     /// Each `prim_state`'s look, and its matrix.
     pub(super) states: Vec<(Paint, Option<usize>)>,
 }
@@ -85,6 +87,9 @@ impl<'a> Lists<'a> {
             matrices: self.read(Kind::Matrices, Kind::Matrix, |mut body| {
                 body.floats().map(|m| Affine3A::from_cols_array(&m))
             })?,
+            names: (self.get(Kind::Matrices).into_iter())
+                .flat_map(|list| list.labels(Kind::Matrix).take(limits::PARTS).map(String::from))
+                .collect(),
             states: self.states()?,
         })
     }
