@@ -10,6 +10,7 @@ use glam::{DVec3, UVec2, Vec3};
 use railod_lights::Budget;
 use railod_models::TrainState;
 use railod_models::mesh::srgb;
+use railod_models::route::Chance;
 use railod_tiers::Preset;
 
 /// For commands that read models.
@@ -18,6 +19,20 @@ pub(crate) struct ReadArgs {
     /// The encoding of text with no byte-order mark, such as shift_jis [default: utf-8]
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     pub(crate) encoding: Option<&'static Encoding>,
+}
+
+/// For commands that read routes.
+#[derive(Args, Clone, Default)]
+pub(crate) struct ChanceArgs {
+    /// Seed a route's $Rnd and weighted $Include [default: every random number is 0]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+}
+
+impl ChanceArgs {
+    pub(crate) fn chance(&self) -> Chance {
+        self.seed.map_or(Chance::First, Chance::Seed)
+    }
 }
 
 /// For commands that load a train.

@@ -53,7 +53,7 @@ struct Cli {
 enum Command {
     /// Draw the built-in sample, and leave its files to edit
     Demo(demo::Demo),
-    /// Say what is in each model file
+    /// Say what is in each model or route file
     Info(info::Info),
     /// List a train's faults, the class of each part and the cost of each level
     Check(check::Check),

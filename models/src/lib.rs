@@ -22,13 +22,15 @@ pub mod openbve;
 pub mod output;
 mod reader;
 mod reference;
+#[cfg(feature = "route")]
+pub mod route;
 #[cfg(feature = "scene")]
 mod scene;
 mod source;
 mod text;
 mod texture;
 mod train;
-#[cfg(any(feature = "l3dobj", feature = "train"))]
+#[cfg(any(feature = "l3dobj", feature = "route", feature = "train"))]
 mod xml;
 
 pub use diagnostic::{Diagnostic, Excerpt, Severity, did_you_mean};

@@ -36,6 +36,33 @@ pub const FORMULA_TERMS: usize = 1_000_000;
 pub const CARS: usize = 1_000;
 /// Lights in a scene or `lights.toml`.
 pub const LIGHTS: usize = 200_000;
+/// Expressions in a route, track positions among them, after its includes.
+pub const EXPRESSIONS: usize = 8_000_000;
+/// Bytes that a route's reader takes in: each file, each expression that runs, and that expression
+/// again for each `$` in it.
+pub const ROUTE_BYTES: usize = 384 << 20;
+/// Files named by a route's `$Include`s, each time that one runs.
+pub const INCLUDES: usize = 2_000_000;
+/// `Structure`, `Signal` and `Cycle` commands in a route.
+pub const DEFINITIONS: usize = 250_000;
+/// Metres in a track position.
+pub const TRACK_POSITION: f64 = 1e7;
+/// Metres in a route's block.
+pub const BLOCK_LENGTH: std::ops::RangeInclusive<f64> = 0.1..=1e4;
+/// Blocks in a route.
+pub const BLOCKS: usize = 2_000_000;
+/// The index of a rail.
+pub const RAIL_INDEX: usize = 1_000_000;
+/// Blocks in which a rail, or its wall, dike or poles, change, summed over the rails.
+pub const RAIL_CHANGES: usize = 2_000_000;
+/// Blocks that a rail runs through, summed over the rails.
+pub const RAIL_BLOCKS: usize = 16_000_000;
+/// Objects placed in a route, each part of an `.animated` file counting as one.
+pub const PLACEMENTS: usize = 8_000_000;
+/// Vertices and triangles in a route's stretched, mirrored and signal meshes.
+pub const RESHAPED: usize = 16_000_000;
+/// The size of a number or a length in a route's command. A larger one counts as 0.
+pub const ROUTE_NUMBER: f64 = 1e9;
 /// Metres from a model's origin. A face that reaches farther is left out.
 pub const COORDINATE: f32 = 1e7;
 /// Diagnostics kept for one file.

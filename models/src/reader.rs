@@ -200,6 +200,11 @@ impl<'a> Reader<'a> {
     /// A texture that the caller found under a name of its own making.
     pub(crate) fn mention(&self, at: &str, path: PathBuf) -> Mention {
         self.record(self.source.folder(), "", "", &path, Role::Texture);
+        self.mention_of(at, path)
+    }
+
+    /// A file that has been recorded already.
+    pub(crate) fn mention_of(&self, at: &str, path: PathBuf) -> Mention {
         Mention(Arc::new((path, self.error(at, ""))))
     }
 
@@ -250,7 +255,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn record(&self, folder: &Path, at: &str, name: &str, file: &Path, role: Role) {
+    pub(crate) fn record(&self, folder: &Path, at: &str, name: &str, file: &Path, role: Role) {
         self.loader.record(|| Reference {
             from: self.path().into(),
             folder: folder.into(),

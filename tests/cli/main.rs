@@ -9,6 +9,7 @@ mod corpus;
 mod failures;
 mod harness;
 mod pictures;
+mod route_info;
 mod scenes;
 mod slow;
 #[cfg(all(feature = "view", target_os = "linux"))]

@@ -50,6 +50,8 @@ pub(crate) struct Draft {
     /// As [`Model::from`].
     pub(crate) from: Option<f32>,
     nodes: Vec<Node>,
+    /// The file's first four points, by which a route stretches it.
+    pub(crate) first_points: [Option<Vec3>; 4],
 }
 
 impl Draft {
@@ -65,6 +67,7 @@ impl Draft {
             animation: None,
             from: None,
             nodes: Vec::new(),
+            first_points: [None; 4],
         }
     }
 
@@ -136,6 +139,9 @@ impl Draft {
     }
 
     fn vertex(&mut self, point: usize, vertex: Vertex) -> u32 {
+        if let Some(first @ None) = self.first_points.get_mut(point) {
+            *first = Some(vertex.position);
+        }
         if point >= self.latest.len() {
             self.latest.resize(point + 1, u32::MAX);
         }

@@ -3,7 +3,7 @@
 #[cfg(feature = "animated")]
 pub(crate) mod animated;
 #[cfg(feature = "csv")]
-mod csv;
+pub(crate) mod csv;
 mod draft;
 #[cfg(feature = "l3dobj")]
 mod l3dobj;

@@ -27,7 +27,8 @@ pub struct TextureFile {
     pub uses: Vec<TextureUse>,
     /// Every colour that some model cuts out of it, whether or not a texel has that colour.
     pub keys: Vec<[u8; 3]>,
-    /// Whether it has or is a mask, takes its key from a corner, or has its alpha tested or ignored.
+    /// Whether it has or is a mask, takes its key from a corner, has its alpha tested or ignored,
+    /// or is a signal's glow.
     pub is_special: bool,
     /// Texels to a metre. `None` if each face takes one colour from it.
     pub density: Option<f32>,
@@ -82,7 +83,8 @@ impl Loader {
             uses.sort_by_key(|it| it.key);
             uses.dedup_by(|a, b| Arc::ptr_eq(&a.texture, &b.texture));
             let is_special = |how: &Transparency| {
-                how.mask.is_some() || how.key == Some(Key::TopLeft) || how.alpha != AlphaUse::Blend
+                let changes_alpha = how.mask.is_some() || how.alpha != AlphaUse::Blend;
+                changes_alpha || how.key == Some(Key::TopLeft) || how.inverts_lightness
             };
             let own = uses.iter().flat_map(|it| &patches[&Arc::as_ptr(&it.texture)]);
             Some(TextureFile {

@@ -46,6 +46,7 @@ pub struct Loader {
     listings: Cache<PathBuf, Arc<paths::Listing>>,
     pending: Cache<PathBuf, Loaded<Arc<models::Pending>>>,
     models: Cache<PathBuf, Loaded<Arc<Model>>>,
+    first_points: Cache<PathBuf, Option<[glam::Vec3; 4]>>,
     #[cfg(feature = "animated")]
     pub(crate) containers: Cache<PathBuf, Loaded<Arc<crate::formats::animated::Container>>>,
     #[cfg(feature = "train")]
@@ -74,6 +75,7 @@ impl Loader {
             listings: Cache::default(),
             pending: Cache::default(),
             models: Cache::default(),
+            first_points: Cache::default(),
             #[cfg(feature = "animated")]
             containers: Cache::default(),
             #[cfg(feature = "train")]

@@ -46,9 +46,18 @@ impl Loader {
         for_each_parallel(&paths, |path| _ = self.model(path));
     }
 
+    /// The first four points of a static file that has been loaded.
+    pub(crate) fn first_points(&self, path: &PathBuf) -> Option<[glam::Vec3; 4]> {
+        self.first_points.get(path)?
+    }
+
     fn static_model(&self, path: &PathBuf) -> Result<Arc<Model>, Diagnostic> {
         let pending = self.pending.get_or_make(path, || {
             let Parsed { format, drafts } = formats::parse(self, path)?;
+            self.first_points.get_or_make(path, || {
+                let [a, b, c, d] = drafts.first()?.first_points;
+                Some([a?, b?, c?, d?])
+            });
             let wanted: HashSet<_> = drafts.iter().flat_map(Draft::textures).collect();
             let textures = wanted.into_iter().map(|(path, how)| (path.to_owned(), how.clone()));
             let textures = textures.collect();

@@ -49,6 +49,14 @@ impl Loader {
         names.into_iter().map(|name| folder.join(name)).collect()
     }
 
+    /// Everything in a folder, sorted.
+    pub(crate) fn entries(&self, folder: &Path) -> Vec<PathBuf> {
+        let listing = self.listing(&normalize(folder));
+        let mut names: Vec<_> = listing.values().flatten().collect();
+        names.sort_unstable();
+        names.into_iter().map(|name| folder.join(name)).collect()
+    }
+
     /// Advice on a path that [`resolve`](Self::resolve) does not find.
     pub fn why_missing(&self, folder: &Path, written: &str) -> Option<String> {
         if written.contains(UNDECODED) {

@@ -18,7 +18,7 @@ impl Loader {
     }
 
     /// The image with a model's transparency applied.
-    pub(super) fn texture_with(
+    pub(crate) fn texture_with(
         &self,
         path: &Path,
         transparency: &Transparency,

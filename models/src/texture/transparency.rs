@@ -19,6 +19,8 @@ pub(crate) struct Transparency {
     /// An image whose brightness gives alpha.
     pub(crate) mask: Option<PathBuf>,
     pub(crate) alpha: AlphaUse,
+    /// As for a signal's glow, whose palest texels add the least light.
+    pub(crate) inverts_lightness: bool,
 }
 
 /// The colour that is cut out.
@@ -50,7 +52,8 @@ impl Transparency {
             AlphaUse::Ignore => Some(0),
             AlphaUse::Test(threshold) => Some(threshold),
         };
-        if key.is_none() && mask.is_none() && (threshold.is_none() || alpha == Alpha::Opaque) {
+        let keeps_alpha = threshold.is_none() || alpha == Alpha::Opaque;
+        if key.is_none() && mask.is_none() && keeps_alpha && !self.inverts_lightness {
             return None;
         }
         let mut changed = pixels.clone();
@@ -62,6 +65,9 @@ impl Transparency {
         }
         if let Some(key) = key {
             cut_out(&mut changed, pixels, width as usize, key);
+        }
+        if self.inverts_lightness {
+            changed.iter_mut().for_each(invert_lightness);
         }
         Some(Texture::new(width, height, changed))
     }
@@ -84,6 +90,14 @@ impl Key {
 
 fn rgb([r, g, b, _]: [u8; 4]) -> [u8; 3] {
     [r, g, b]
+}
+
+/// Hue and saturation are kept, and so is pure black.
+fn invert_lightness([r, g, b, _]: &mut [u8; 4]) {
+    let (least, most) = ((*r).min(*g).min(*b), (*r).max(*g).max(*b));
+    if most > 0 {
+        [r, g, b].into_iter().for_each(|channel| *channel = *channel - least + (255 - most));
+    }
 }
 
 /// A mask of another size is stretched.

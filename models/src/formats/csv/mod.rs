@@ -44,6 +44,31 @@ pub(super) fn read(
     Ok(draft)
 }
 
+/// Whether a `.csv` file's text has a route's commands, and none of an object's before them.
+#[cfg(feature = "route")]
+pub(crate) fn is_route(mut text: String) -> bool {
+    /// OpenBVE takes a file for an object if it finds `meshbuilder` in this many lines.
+    const HEAD: usize = 30;
+    if lines(&text).take(HEAD).any(|row| row.to_ascii_lowercase().contains("meshbuilder")) {
+        return false;
+    }
+    line::blank_block_comments(&mut text);
+    let (mut fields, mut has_route_command) = (Vec::new(), false);
+    for row in lines(&text).map(line::code) {
+        fields.clear();
+        if belongs_to_route(row) {
+            return true;
+        }
+        let row = &row[..row.floor_char_boundary(limits::LINE_BYTES)];
+        let (name, second) = line::split_csv(row, &mut fields);
+        if Command::named(name).is_some() || second.is_some() {
+            return false;
+        }
+        has_route_command |= fields.iter().any(|field| belongs_to_route(field));
+    }
+    has_route_command
+}
+
 struct Parser<'a> {
     reader: &'a Reader<'a>,
     format: Format,

@@ -149,6 +149,14 @@ impl Object {
     pub(super) fn into_draft(mut self, draft: &mut Draft) -> Result<(), Diagnostic> {
         self.start_builder();
         let (transforms, by_face) = self.sweep();
+        // No face need use them, but a builder with no face at all does not count.
+        let first = self.earlier.iter().rfind(|builder| builder.first_face == 0);
+        let points = self.vertices.iter().skip(first.map_or(0, |builder| builder.first_vertex));
+        draft
+            .first_points
+            .iter_mut()
+            .zip(points)
+            .for_each(|(it, point)| *it = Some(point.position));
         let mut polygon = Vec::new();
         let ends =
             self.earlier.iter().skip(1).map(|next| next.first_face).chain([self.faces.len()]);

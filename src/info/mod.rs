@@ -1,5 +1,7 @@
 //! `railod info`.
 
+mod route;
+
 use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -7,21 +9,29 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::Args;
+use railod_models::route::Route;
 use railod_models::{Diagnostic, Disk, Loader, Model};
 use serde::Serialize;
 
-use crate::args::ReadArgs;
+use self::route::RouteContents;
+use crate::args::{ChanceArgs, ReadArgs};
 use crate::console::{Console, Message, plain};
 use crate::table::counted;
+use crate::unused::unused;
 
 #[derive(Args)]
 pub(crate) struct Info {
-    /// Model files of any format
+    /// Model files of any format, and routes
     #[arg(required = true, value_name = "MODEL")]
     models: Vec<PathBuf>,
     /// Which level of an MDL model: 0 is fine and 1 coarse
     #[arg(long, value_name = "N", default_value_t = 0)]
     level: usize,
+    /// List every object of a route, with its box
+    #[arg(long)]
+    placed: bool,
+    #[command(flatten)]
+    chance: ChanceArgs,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -42,9 +52,16 @@ struct Contents {
 
 impl Info {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
+        self.refuse_unused()?;
         for path in &self.models {
             // A loader each, so that every file's line has all of its own diagnostics.
             let (loader, progress) = self.read.loader(Disk);
+            if loader.is_route(path) {
+                let route = loader.route(path, self.chance.chance());
+                drop(progress);
+                self.show_route(path, route, &loader, console)?;
+                continue;
+            }
             let model = self.load(&loader, path);
             drop(progress);
             let mut diagnostics = loader.take_diagnostics();
@@ -60,6 +77,37 @@ impl Info {
             })?;
         }
         Ok(())
+    }
+
+    fn refuse_unused(&self) -> Result<()> {
+        let loader = Loader::new(Disk).with_encoding(self.read.encoding());
+        let routes = || self.models.iter().filter(|path| loader.is_route(path)).count();
+        let flags = [("--placed", self.placed), ("--seed", self.chance.seed.is_some())];
+        match flags.iter().find(|(_, is_given)| *is_given) {
+            Some((flag, _)) if routes() == 0 => Err(unused(flag, "no file is a route").into()),
+            _ if self.level > 0 && routes() == self.models.len() => {
+                Err(unused("--level", "a route has no levels").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn show_route(
+        &self,
+        path: &Path,
+        route: Result<Route, Diagnostic>,
+        loader: &Loader,
+        console: &Console,
+    ) -> Result<()> {
+        let mut diagnostics = loader.take_diagnostics();
+        diagnostics.extend(route.as_ref().err().cloned());
+        console.report(&diagnostics);
+        let of = |route| RouteContents::of(route, loader, self.placed);
+        let mut contents = route.as_ref().map(of).unwrap_or_default();
+        contents.path = path.to_string_lossy().into_owned();
+        contents.diagnostics = diagnostics.iter().map(Message::from).collect();
+        console
+            .result(&contents, || if route.is_ok() { contents.to_string() } else { String::new() })
     }
 
     fn load(&self, loader: &Loader, path: &Path) -> Result<Arc<Model>, Diagnostic> {
