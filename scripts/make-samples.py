@@ -6,7 +6,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 
-from samplegen import body, fittings, livery, saloon, scenery, scenery_textures
+from samplegen import body, fittings, livery, route, saloon, scenery, scenery_textures
 
 
 def main() -> None:
@@ -14,6 +14,7 @@ def main() -> None:
     folders = {
         "train": [body.models(), fittings.models(), saloon.models(), livery.textures()],
         "scenery": [scenery.models(), scenery_textures.textures()],
+        "Railway/Object/alder-bay": [route.files()],
     }
     for folder, groups in folders.items():
         for group in groups:

@@ -50,6 +50,13 @@ def hill() -> Model:
     return model
 
 
+def insulator(model: Model, x: float) -> None:
+    model.note("Drop tube, steady arm and insulator")
+    model.rod((x - 1.3, 5.6, 0), (x - 1.3, 7.1, 0), 0.04, STEEL, sides=4)
+    model.rod((x - 1.3, 5.7, 0), (x, 5.45, 0), 0.02, STEEL, sides=4)
+    model.rod((x, 6.6, 0), (x, 7.05, 0), 0.05, Look((150, 84, 56)))
+
+
 def mast() -> Model:
     model = Model("A mast whose boom spans the tracks at x = 0 and x = -4.2")
     model.box((-7.2, -0.1, 0), (0.7, 0.4, 0.7), Look((170, 168, 160)))
@@ -57,10 +64,7 @@ def mast() -> Model:
     model.box((-3.5, 7.1, 0), (7.4, 0.14, 0.14), STEEL)
     model.rod((-7.2, 8.5, 0), (-1.2, 7.15, 0), 0.02, STEEL, sides=4)
     for x in (0, -4.2):
-        model.note("Drop tube, steady arm and insulator")
-        model.rod((x - 1.3, 5.6, 0), (x - 1.3, 7.1, 0), 0.04, STEEL, sides=4)
-        model.rod((x - 1.3, 5.7, 0), (x, 5.45, 0), 0.02, STEEL, sides=4)
-        model.rod((x, 6.6, 0), (x, 7.05, 0), 0.05, Look((150, 84, 56)))
+        insulator(model, x)
     return model
 
 

@@ -105,10 +105,6 @@ impl<'a> Catalog<'a> {
         found
     }
 
-    pub(super) fn into_definitions(self) -> Vec<Definition> {
-        self.definitions
-    }
-
     pub(super) fn define(
         &mut self,
         kind: Structure,

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod command;
+mod dispatch;
 mod folders;
 mod layout;
 mod objects;

@@ -16,6 +16,12 @@ mod openbve;
 mod output;
 mod properties;
 mod references;
+mod route_limits;
+mod route_placing;
+mod route_signals;
+mod route_sky;
+mod route_support;
+mod route_text;
 mod scene;
 mod shape;
 mod support;
@@ -29,5 +35,6 @@ fn public_types_are_send_and_sync() {
     use railod_models::*;
     fn shared<T: Send + Sync>() {}
     shared::<(Loader, Model, Train, Scene, Diagnostic, Formula, FormulaError)>();
+    shared::<route::Route>();
     shared::<(Motion, Inputs<'_>, TrainState, TrainVariable, VariableSet, UnknownVariable)>();
 }

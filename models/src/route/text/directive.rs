@@ -1,11 +1,12 @@
 //! Finding `$` directives, and those that stand for text.
 
+use std::hash::Hash;
 use std::ops::Range;
 
 use hashbrown::HashMap;
 
+use super::Dice;
 use crate::did_you_mean;
-use crate::route::Chance;
 use crate::text::{lenient_integer, look_up, trim};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,8 +69,8 @@ fn group_end(text: &str) -> Option<usize> {
 }
 
 /// What directives remember.
-pub(super) struct Memory {
-    dice: Option<fastrand::Rng>,
+pub(super) struct Memory<'a> {
+    pub(super) dice: &'a mut Dice,
     stored: HashMap<i32, String>,
     pub(super) is_random: bool,
 }
@@ -81,23 +82,24 @@ pub(super) struct Replacement {
     pub(super) warning: Option<String>,
 }
 
-impl Memory {
-    pub(super) fn new(chance: Chance) -> Self {
-        let dice = match chance {
-            Chance::First => None,
-            Chance::Seed(seed) => Some(fastrand::Rng::with_seed(seed)),
-        };
+impl<'a> Memory<'a> {
+    pub(super) fn new(dice: &'a mut Dice) -> Self {
         Self { dice, stored: HashMap::new(), is_random: false }
     }
 
-    /// From 0 up to 1.
-    pub(super) fn roll(&mut self) -> f64 {
-        self.is_random = true;
-        self.dice.as_mut().map_or(0.0, fastrand::Rng::f64)
+    /// From 0 up to 1. A lone option is no choice.
+    pub(super) fn roll(&mut self, place: impl Hash, options: f64) -> f64 {
+        self.is_random |= options != 1.0;
+        if options == 1.0 { 0.0 } else { self.dice.roll(place, options) }
     }
 
     /// Runs a `$Chr`, `$Rnd` or `$Sub`.
-    pub(super) fn replace(&mut self, text: &str, found: Found) -> Result<Replacement, String> {
+    pub(super) fn replace(
+        &mut self,
+        text: &str,
+        found: Found,
+        place: impl Hash,
+    ) -> Result<Replacement, String> {
         let Found { directive, argument, mut bytes } = found;
         let integer = |text: &str| {
             lenient_integer(trim(text)).ok_or_else(|| format!("`{text}` is not a whole number"))
@@ -111,8 +113,9 @@ impl Memory {
             (Directive::Rnd, _) => {
                 let (least, most) = argument.split_once(';').unwrap_or((argument, argument));
                 let (least, most) = (f64::from(integer(least)?), f64::from(integer(most)?));
-                let share = if least == most { 0.0 } else { self.roll() };
-                ((least + (share * (most - least + 1.0)).floor()) as i64).to_string()
+                let options = most - least + 1.0;
+                let share = self.roll((place, bytes.start), options);
+                ((least + (share * options).floor()) as i64).to_string()
             }
             (_, Some(value)) => {
                 let end = group_end(value);

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::directive::{self, Directive, Memory};
-use super::{Dialect, Expression, Script, split, starts_with};
+use super::{Dialect, Dice, Expression, Script, split, starts_with};
 use crate::diagnostic::over_limit;
 use crate::reader::Reader;
-use crate::route::{Chance, Origin, has_extension};
+use crate::route::{Origin, has_extension};
 use crate::source::Source;
 use crate::text::{lenient_number, strict_number, trim};
 use crate::{Diagnostic, Loader, Role, Severity, limits};
@@ -19,7 +19,7 @@ use crate::{Diagnostic, Loader, Role, Severity, limits};
 const MOST_WARNINGS: usize = 100 * limits::DIAGNOSTICS;
 const NOT_INCLUDED: &str = "nothing is included";
 
-pub(crate) fn expand(loader: &Loader, path: &Path, chance: Chance) -> Result<Script, Diagnostic> {
+pub(crate) fn expand(loader: &Loader, path: &Path, dice: &mut Dice) -> Result<Script, Diagnostic> {
     let mut expander = Expander {
         loader,
         folder: path.parent().unwrap_or(Path::new("")),
@@ -31,7 +31,7 @@ pub(crate) fn expand(loader: &Loader, path: &Path, chance: Chance) -> Result<Scr
             rewritten: String::new(),
             ends: vec![0],
         },
-        memory: Memory::new(chance),
+        memory: Memory::new(dice),
         files: HashMap::new(),
         names: HashMap::new(),
         chain: vec![path.into()],
@@ -50,7 +50,7 @@ struct Expander<'a> {
     loader: &'a Loader,
     folder: &'a Path,
     script: Script,
-    memory: Memory,
+    memory: Memory<'a>,
     /// `None` for one that cannot be read.
     files: HashMap<Rc<Path>, Option<File>>,
     /// Where the names in each `$Include` lead.
@@ -170,7 +170,8 @@ impl Expander<'_> {
                 Directive::EndIf => {}
                 Directive::Include => self.include(origin, found.argument, offset)?,
                 Directive::Chr | Directive::Rnd | Directive::Sub => {
-                    let replacement = match self.memory.replace(&text, found) {
+                    let place = (&self.script.source(origin).path, origin.start);
+                    let replacement = match self.memory.replace(&text, found, place) {
                         Ok(replacement) => replacement,
                         Err(fault) => return Ok(self.give_up(origin, &fault)),
                     };
@@ -198,7 +199,7 @@ impl Expander<'_> {
                 self.give_up(origin, "an offset must be a number, and a weight a number above 0");
                 return Ok(());
             };
-            total += weight;
+            total += if self.memory.dice.heeds_weights() { weight } else { 1.0 };
             let path = self.find(origin, trim(name));
             is_whole &= path.is_some();
             candidates.extend(path.map(|path| (path, shift, total)));
@@ -206,7 +207,8 @@ impl Expander<'_> {
         if !is_whole {
             return Ok(());
         }
-        let drawn = if candidates.len() > 1 { self.memory.roll() * total } else { 0.0 };
+        let place = (&self.script.source(origin).path, origin.start);
+        let drawn = self.memory.roll(place, candidates.len() as f64) * total;
         let chosen = candidates.iter().position(|&(.., running)| running > drawn).unwrap_or(0);
         let (path, shift, _) = candidates.swap_remove(chosen);
         // A file may include itself, if a condition ends that.

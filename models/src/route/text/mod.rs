@@ -1,6 +1,7 @@
 //! From a route's files to its expressions, in the order in which they run.
 
 mod arguments;
+mod dice;
 mod directive;
 mod expand;
 mod order;
@@ -10,6 +11,7 @@ mod syntax;
 use std::sync::Arc;
 
 pub(super) use self::arguments::{Arguments, time_of_day};
+pub(super) use self::dice::Dice;
 pub(super) use self::expand::expand;
 pub(super) use self::order::Units;
 pub(super) use self::syntax::{name_and_arguments, section_name, without_stray_ending};
