@@ -105,6 +105,21 @@ pub(crate) fn number(range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32,
     }
 }
 
+/// A track position, which is too long for an `f32`.
+pub(crate) fn metres(text: &str) -> Result<f64, &'static str> {
+    finite(text).ok_or("expected a number of metres")
+}
+
+/// Seconds from midnight.
+pub(crate) fn clock(text: &str) -> Result<f64, &'static str> {
+    let part = |text: &str, limit: u32| text.trim().parse().ok().filter(|&it: &u32| it < limit);
+    let time = text
+        .split_once(':')
+        .and_then(|(hours, minutes)| Some((part(hours, 24)?, part(minutes, 60)?)));
+    time.map(|(hours, minutes)| f64::from(hours * 3600 + minutes * 60))
+        .ok_or("expected a time such as 18:30")
+}
+
 pub(crate) fn size(text: &str) -> Result<UVec2, &'static str> {
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
     let size = text

@@ -19,7 +19,7 @@ use crate::table::{counted, megabytes};
 
 #[derive(Args)]
 pub(crate) struct Render {
-    /// A train folder, a model or a scene file
+    /// A train folder, a model, a route or a scene file
     target: PathBuf,
     /// Where to write the picture
     #[arg(long, value_name = "FILE.png", value_parser = file_ending_in(&["png"]))]
@@ -74,7 +74,7 @@ impl Render {
 
         let counts = Counts::from(list);
         let backups = Backups::from_iter(backup);
-        let openbve_draws = world.openbve_draws(camera.position);
+        let openbve_draws = world.openbve_draws(&camera);
         console.result(&Rendered { counts: &counts, openbve_draws, backups: &backups }, || {
             let Counts { draws, triangles, lights, cars, objects, texture_bytes } = counts;
             let figures = [

@@ -29,4 +29,4 @@ pub use png::to_png;
 pub use railod_mesh::Picture;
 pub use shrink::{ShrunkTexture, TextureBudget};
 pub use summary::{Baked, BakedKind, LeftAlone, Row};
-pub use viewpoints::Comparison;
+pub use viewpoints::{Comparison, picture_error};

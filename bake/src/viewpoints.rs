@@ -115,6 +115,18 @@ pub(crate) fn photograph(mesh: &Mesh, camera: &Camera, time: TimeOfDay) -> Pictu
     if time == TimeOfDay::Night { night } else { day }
 }
 
+/// The mean FLIP error of a picture against a reference, from 0 to 1, on a 24-inch monitor of 1080
+/// lines at 0.7 m. `None` unless they are of one size.
+pub fn picture_error(reference: &Picture, other: &Picture) -> Option<f32> {
+    let is_whole =
+        |it: &Picture| it.pixels.len() as u64 == u64::from(it.size.x) * u64::from(it.size.y);
+    let fits = reference.size == other.size && is_whole(reference) && is_whole(other);
+    (fits && !other.pixels.is_empty()).then(|| {
+        let errors = flip(reference, other).to_vec();
+        (errors.iter().map(|&error| f64::from(error)).sum::<f64>() / errors.len() as f64) as f32
+    })
+}
+
 fn flip(full: &Picture, level: &Picture) -> FlipImageFloat {
     let image = |picture: &Picture| {
         FlipImageRgb8::with_data(picture.size.x, picture.size.y, picture.pixels.as_flattened())

@@ -9,6 +9,8 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use railod_mesh::{Alpha, Material, Mesh, TimeOfDay};
 
+use crate::{Inputs, Model, Motion};
+
 /// OpenBVE may not join a file with this many faces: the start is its `basicThreshold` option.
 pub const UNJOINED_FACES: Range<usize> = 10_000..20_000;
 
@@ -23,7 +25,17 @@ pub fn draws(mesh: &Mesh, time: TimeOfDay) -> usize {
     draws_by_material(mesh, time).map(|(_, draws)| draws).sum()
 }
 
-/// The same, shared out among the materials. In a file that [is not joined](is_unjoined), a
+/// The draws that a model takes once its formulas have settled.
+pub fn settled_draws(model: &Model, on_train: bool, inputs: &Inputs, time: TimeOfDay) -> usize {
+    let shown = model.parts.iter().filter_map(|part| {
+        let mut motion = Motion::new(part, on_train, 0);
+        motion.settle(part, inputs);
+        part.states.get(motion.pose().state?)?.as_ref()
+    });
+    shown.map(|state| draws(&state.mesh, time)).sum()
+}
+
+/// A mesh's draws, shared out among the materials. In a file that [is not joined](is_unjoined), a
 /// material may come more than once.
 pub fn draws_by_material(mesh: &Mesh, time: TimeOfDay) -> impl Iterator<Item = (&Material, usize)> {
     batches(mesh, time, is_unjoined(mesh))

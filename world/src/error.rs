@@ -37,6 +37,17 @@ pub enum WorldError {
     /// The view has not had a camera, and an update since.
     #[error("the view needs a camera, and then an update")]
     NoCamera,
+    /// The world has no route.
+    #[error("the world has no route")]
+    NoRoute,
+    /// The route has fewer signalling sections than that.
+    #[error("there is no section {section} in a route of {sections}")]
+    NoSuchSection {
+        /// The one that was asked for.
+        section: usize,
+        /// How many the route has.
+        sections: usize,
+    },
     /// No variable has that name.
     #[error(transparent)]
     Variable(#[from] UnknownVariable),

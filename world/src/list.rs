@@ -13,6 +13,7 @@ use railod_tiers::LevelKind;
 use crate::environment::Environment;
 use crate::ids::{ShapeId, TextureId};
 use crate::library::Library;
+use crate::route::RouteLight;
 
 /// Everything to draw in one frame. Positions are relative to the camera, on the world's axes.
 #[derive(Debug, Default)]
@@ -23,10 +24,16 @@ pub struct DrawList {
     pub camera: Camera,
     /// The world's environment, with the fog and draw distance that the preset leaves.
     pub environment: Environment,
+    /// On a route, its own light, which `environment.sky` only comes near.
+    pub route_light: Option<RouteLight>,
+    /// On a route, the depth at which everything is cut off.
+    pub far_plane: Option<f32>,
     /// The geometry and textures. It is the same `Arc` until the world gains or loses some.
     pub library: Arc<Library>,
     /// One draw each, in the order to draw them.
     pub batches: Vec<Batch>,
+    /// A route's background, in place of the sky. It lies behind everything, whatever its size.
+    pub backdrop: Vec<Batch>,
     /// The see-through triangles that are large on the screen, from the farthest. They repeat the last
     /// [`in_panes`](Batch::in_panes) instances of each batch, in an order that batches cannot give.
     pub panes: Vec<Pane>,
@@ -51,7 +58,8 @@ impl DrawList {
     pub fn draws(&self) -> usize {
         self.batches.iter().filter(|batch| !batch.far_instances().is_empty()).count()
             + usize::from(!self.panes.is_empty())
-            + usize::from(self.environment.background.is_none())
+            + self.backdrop.len()
+            + usize::from(self.environment.background.is_none() && self.backdrop.is_empty())
             + usize::from(!self.sprites.is_empty())
     }
 }
@@ -63,6 +71,8 @@ pub struct Batch {
     pub shape: ShapeId,
     /// An index into that shape's [groups](crate::DrawShape::groups).
     pub group: usize,
+    /// The part of that group's indices that shows. The rest is hidden by its poses.
+    pub indices: Range<u32>,
     /// A range of [`DrawList::instances`].
     pub instances: Range<u32>,
     /// Whether any instance covers only some of its pixels.
@@ -106,6 +116,12 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// Whole, and not turned.
+    pub(crate) fn at(position: Vec3, first_pose: usize) -> Self {
+        let (rotation, first_pose) = (Quat::IDENTITY.into(), first_pose as u32);
+        Self { position, rotation, dither: [0.0, 1.0], first_pose, tint: Tint::None }
+    }
+
     /// A point of its shape, relative to the camera.
     #[inline]
     pub fn place(&self, point: Vec3) -> Vec3 {
@@ -138,7 +154,7 @@ impl From<LevelKind> for Tint {
     }
 }
 
-/// An animated part's place in its model.
+/// An animated part's place in its model, or an object's in a cell of a route.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct JointPose {
@@ -148,10 +164,27 @@ pub struct JointPose {
     pub uv_shift: Vec2,
     /// The state that shows, or `u32::MAX` for none.
     pub state: u32,
-    padding: u32,
+    /// The share of its instance's dither range, from the top, that it leaves out.
+    pub faded: f32,
 }
 
 impl JointPose {
+    pub(crate) const HIDDEN: Self =
+        Self { rows: [Vec4::ZERO; 3], uv_shift: Vec2::ZERO, state: u32::MAX, faded: 0.0 };
+
+    pub(crate) fn placing(transform: Affine3A) -> Self {
+        Pose { transform, uv_shift: Vec2::ZERO, state: Some(0) }.into()
+    }
+
+    /// `inner`, with this transform applied after its own.
+    pub(crate) fn after(&self, inner: &Self) -> Self {
+        let [x, y, z] = inner.rows;
+        Self {
+            rows: self.rows.map(|row| x * row.x + y * row.y + z * row.z + Vec4::W * row.w),
+            ..*inner
+        }
+    }
+
     /// A point of the part (w = 1) or a direction (w = 0), in the model's space.
     pub fn apply(&self, vector: Vec4) -> Vec3 {
         Vec3::from(self.rows.map(|row| row.dot(vector)))
@@ -186,7 +219,7 @@ impl From<Pose> for JointPose {
             rows: [0, 1, 2].map(|row| matrix.row(row)),
             uv_shift: pose.uv_shift,
             state: pose.state.map_or(u32::MAX, |state| state as u32),
-            padding: 0,
+            faded: 0.0,
         }
     }
 }

@@ -34,6 +34,28 @@ pub struct CarPose {
     pub coupler: Option<Placement>,
 }
 
+/// Where a train stands on a route.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LinePlace {
+    /// The track position of its nose.
+    pub at: f64,
+    /// Metres to the right of rail 0. A train on another track leaves the signals alone.
+    pub offset: f32,
+    /// Whether it heads toward the start of the route.
+    pub is_backward: bool,
+}
+
+impl LinePlace {
+    /// On rail 0, heading along the route.
+    pub fn new(at: f64) -> Self {
+        Self { at, ..Self::default() }
+    }
+
+    pub(crate) fn direction(&self) -> f64 {
+        if self.is_backward { -1.0 } else { 1.0 }
+    }
+}
+
 impl From<DVec3> for TrackPoint {
     fn from(position: DVec3) -> Self {
         Self { position, cant: 0.0 }

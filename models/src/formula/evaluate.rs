@@ -24,13 +24,24 @@ pub struct Inputs<'a> {
     /// Whether the caller turns the model by half a turn. Rotation axes then stay with the train,
     /// as in OpenBVE, so that wheels still roll the right way.
     pub reversed: bool,
+    /// For a signal, its own section's aspect. Otherwise `section` is the train's variable.
+    pub aspect: Option<u32>,
 }
 
 impl<'a> Inputs<'a> {
     /// A lone car at time 0, with the camera at its origin.
     pub fn new(train: &'a TrainState) -> Self {
         let camera = Vec3::ZERO;
-        Self { train, time: 0.0, car: Some(0), cars: 1, camera, in_cab: false, reversed: false }
+        Self {
+            train,
+            time: 0.0,
+            car: Some(0),
+            cars: 1,
+            camera,
+            in_cab: false,
+            reversed: false,
+            aspect: None,
+        }
     }
 
     /// Takes a direction between the model's axes and the train's.
@@ -123,6 +134,7 @@ fn read(variable: Variable, inputs: &Inputs, own: &Own) -> f64 {
         CameraMode => f64::from(!inputs.in_cab),
         BillboardX => from_part().y.atan2(-from_part().z),
         BillboardY => (-from_part().z).atan2(from_part().x),
+        Section if let Some(aspect) = inputs.aspect => aspect.into(),
         Cars => inputs.cars as f64,
         CarNumber => inputs.car.map_or(-1.0, |car| car as f64),
         // Without an index, doors are the widest of the whole train.

@@ -38,6 +38,9 @@ pub(super) struct Features {
     pub(super) dithered: bool,
     pub(super) lit: bool,
     pub(super) projectors: bool,
+    pub(super) on_route: bool,
+    /// It lies at the far plane.
+    pub(super) backdrop: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -136,6 +139,8 @@ impl Pipelines {
                     ("DITHERED", features.dithered),
                     ("LIT", features.lit),
                     ("PROJECTORS", features.projectors),
+                    ("ON_ROUTE", features.on_route),
+                    ("BACKDROP", features.backdrop),
                 ];
                 constants.extend(switches.map(|(name, on)| (name, f64::from(on))));
                 constants.push(("PASS", f64::from(features.pass as u8)));

@@ -60,6 +60,7 @@ impl Renderer {
                 (view, gpu.checked(|| Targets::new(&gpu, size, self.format))?)
             }
         };
+        view.layout.range.far = list.far_plane.unwrap_or(f32::INFINITY);
         self.prepare(list, &mut view)?;
         gpu.checked(|| {
             targets.submit(&gpu, &view, target);

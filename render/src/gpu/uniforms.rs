@@ -4,6 +4,7 @@ use bytemuck::NoUninit;
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use railod_world::DrawList;
 use railod_world::lights::PreparedLight;
+use railod_world::mesh::srgb;
 
 use super::layout::DepthRange;
 
@@ -13,11 +14,13 @@ pub(super) struct FrameUniform {
     to_clip: Mat4,
     axes: [Vec4; 3],
     sky: [Vec4; 6],
+    fog_color: Vec4,
     fog: Vec4,
     mip_bias: Vec4,
     view: Vec4,
     depth: Vec4,
     counts: [u32; 4],
+    route: [Vec4; 3],
 }
 
 impl FrameUniform {
@@ -40,6 +43,7 @@ impl FrameUniform {
             ],
             sky: [sky.to_sun, sky.sun, sky.above, sky.below, sky.horizon, sky.zenith]
                 .map(|value| value.extend(0.0)),
+            fog_color: srgb::encode(sky.horizon).extend(0.0),
             fog: list.environment.fog.map_or(Vec4::ZERO, |fog| ramp(fog.start, fog.end, 1.0)),
             mip_bias: settings.map_or(Vec4::ZERO, |it| ramp(it.full_detail, it.tier1, it.mip_bias)),
             view: Vec4::new(size.x, size.y, scale, bias),
@@ -50,6 +54,13 @@ impl FrameUniform {
                 0.0,
             ),
             counts: [across, down, slices, sky.night.into()],
+            route: list.route_light.map_or([Vec4::ZERO; 3], |light| {
+                [
+                    light.ambient.extend(light.dimming),
+                    light.sun.extend(0.0),
+                    light.backdrop.extend(0.0),
+                ]
+            }),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use railod_world::mesh::srgb;
-use railod_world::{Blend, DrawList, Instance};
+use railod_world::{Batch, Blend, DrawList, Instance};
 use wgpu::{BindingResource, BufferUsages};
 
 use super::device::{Gpu, GpuError};
@@ -28,7 +28,7 @@ struct Draw {
 /// [`Renderer::prepare`](crate::Renderer::prepare) fills it before the pass begins, and
 /// [`paint`](Self::paint) records it inside.
 pub struct ViewPass {
-    layout: PassLayout,
+    pub(super) layout: PassLayout,
     frame: Stream,
     instances: Stream,
     sprites: Stream,
@@ -207,10 +207,22 @@ impl ViewPass {
         let projectors = lit && list.lighting.beams.iter().any(Option::is_some);
 
         self.draws.clear();
-        let mut panes = Features { pass: Blend::Glass, lit, projectors, ..Features::default() };
-        for batch in &list.batches {
-            let group = &list.library.shapes[batch.shape].groups[batch.group];
-            let (jointed, textured, dithered) = (group.jointed, group.textured, batch.dithered);
+        let on_route = list.route_light.is_some();
+        let common = Features { lit, projectors, on_route, ..Features::default() };
+        let mut panes = Features { pass: Blend::Glass, ..common };
+        let group_of = |batch: &Batch| &list.library.shapes[batch.shape].groups[batch.group];
+        // The background comes after what is solid, so that only the pixels that show are shaded.
+        let solid = list.batches.partition_point(|batch| group_of(batch).pass < Blend::Glass);
+        let (solid, blended) = list.batches.split_at(solid);
+        let backdrop = if has_color { &list.backdrop[..] } else { &[] };
+        let in_order = [(solid, false), (backdrop, true), (blended, false)];
+        for (batch, backdrop) in
+            in_order.iter().flat_map(|(all, is)| all.iter().map(|it| (it, *is)))
+        {
+            let group = group_of(batch);
+            // With fewer kinds of pipeline, none has to be compiled as a route goes by.
+            let (jointed, textured) = (group.jointed | on_route, group.textured | on_route);
+            let dithered = batch.dithered;
             if batch.in_panes > 0 {
                 (panes.jointed, panes.textured, panes.dithered) =
                     (panes.jointed | jointed, panes.textured | textured, panes.dithered | dithered);
@@ -219,6 +231,11 @@ impl ViewPass {
                 !batch.far_instances().is_empty() && (has_color || group.pass < Blend::Glass);
             // One blend state serves glass and additive faces alike.
             let pass = group.pass.min(Blend::Glass);
+            let common = if backdrop {
+                Features { on_route, backdrop, ..Features::default() }
+            } else {
+                common
+            };
             self.draws.extend(resident.shapes.get(batch.shape).filter(|_| is_drawn).map(
                 |buffers| Draw {
                     pipeline: pipeline(Program::Batch(Features {
@@ -226,12 +243,11 @@ impl ViewPass {
                         jointed,
                         textured,
                         dithered,
-                        lit,
-                        projectors,
+                        ..common
                     })),
                     vertices: buffers.vertices.clone(),
                     indices: buffers.indices.clone(),
-                    range: group.indices.clone(),
+                    range: batch.indices.clone(),
                     instances: batch.far_instances(),
                 },
             ));
@@ -244,6 +260,7 @@ impl ViewPass {
         let has_sky = layout.sky
             && has_color
             && environment.background.is_none()
+            && list.backdrop.is_empty()
             && list.camera.is_perspective();
         self.sky = has_sky.then(|| pipeline(Program::Sky));
 

@@ -1,5 +1,6 @@
 //! A model's parts merged into a few ranges of one index buffer.
 
+mod gather;
 mod merge;
 
 use std::ops::Range;
@@ -10,6 +11,8 @@ use railod_classify::Lamp;
 use railod_mesh::{Blend, Material, Texture, VertexColor};
 use railod_models::{Model, Pose, VariableSet};
 use railod_tiers::{Layer, Layers};
+
+pub(crate) use self::gather::{PASSES, Runs};
 
 /// How many sets of layers there are.
 const LAYER_SETS: usize = 1 << Layer::ALL.len();

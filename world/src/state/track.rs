@@ -62,6 +62,7 @@ impl Yard {
 
     pub(crate) fn pose(&mut self, number: usize, pose: &CarPose) {
         let car = &mut self.cars[number];
+        self.consists[car.train].on_line = None;
         let ahead = |metres: f64| pose.body.moved(Vec3::Z * metres as f32);
         let [leading, trailing] = pose.bogies.unwrap_or_else(|| car.axles().map(ahead));
         let behind = f64::from(car.half_length + car.loaded.spec.coupler.gap / 2.0);

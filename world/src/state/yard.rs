@@ -1,5 +1,7 @@
 //! The trains of a world, and their cars.
 
+use std::ops::Range;
+
 use glam::DVec3;
 use railod_models::{Elapsed, Inputs, TrainState, TrainVariable, VariableSet};
 use slotmap::SlotMap;
@@ -8,12 +10,14 @@ use super::car::Car;
 use super::kinds::Kinds;
 use crate::error::WorldError;
 use crate::ids::TrainId;
-use crate::placement::Placement;
+use crate::placement::{LinePlace, Placement};
 
 pub(crate) struct Consist {
     /// Numbers in the yard, from the front.
     pub(crate) cars: Vec<usize>,
     pub(crate) nose: Placement,
+    /// Where it stands on the route, unless the host has placed it since.
+    pub(crate) on_line: Option<LinePlace>,
     pub(crate) state: TrainState,
     /// The variables whose changes its cars must hear of.
     pub(crate) watched: VariableSet,
@@ -21,7 +25,7 @@ pub(crate) struct Consist {
 
 impl Consist {
     pub(crate) fn new(cars: Vec<usize>, nose: Placement, state: TrainState) -> Self {
-        Self { cars, nose, state, watched: VariableSet::NONE }
+        Self { cars, nose, on_line: None, state, watched: VariableSet::NONE }
     }
 
     #[inline]
@@ -58,6 +62,17 @@ impl Yard {
     pub(crate) fn number(&self, train: TrainId, car: usize) -> Result<usize, WorldError> {
         let cars = &self.consist(train)?.cars;
         cars.get(car).copied().ok_or(WorldError::NoSuchCar { car, cars: cars.len() })
+    }
+
+    /// The track positions that each train on the route's rail 0 covers.
+    pub(crate) fn occupied_track(&self) -> impl Iterator<Item = Range<f64>> + Clone {
+        self.consists.values().filter_map(|consist| {
+            let place = consist.on_line.filter(|place| place.offset == 0.0)?;
+            let cars = consist.cars.iter().map(|&number| &self.cars[number].loaded.spec);
+            let length: f32 = cars.map(|car| car.length + car.coupler.gap).sum();
+            let tail = place.at - f64::from(length) * place.direction();
+            Some(tail.min(place.at)..tail.max(place.at))
+        })
     }
 
     /// To be called before a train's variables change. Formulas that remember take the frames that

@@ -1,6 +1,7 @@
 //! Collects what is in view into batches.
 
 use std::f32::consts::PI;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec2, Vec3};
@@ -15,7 +16,7 @@ use crate::ids::ShapeId;
 use crate::library::Library;
 use crate::list::{Batch, DrawList, Instance, Profile, Sprite, Tint};
 use crate::placement::Placement;
-use crate::shape::{Beacon, bits};
+use crate::shape::{Beacon, PASSES, bits};
 use crate::state::Figure;
 
 /// A lamp still shows through this much of whatever is in front of it, in metres: its own glass or nose.
@@ -42,11 +43,20 @@ impl Stroke {
     }
 }
 
+/// Some of the triangles of a group of a route's cell.
+pub(super) struct Run {
+    pub(super) indices: Range<u32>,
+    pub(super) is_fading: bool,
+    pub(super) in_panes: bool,
+}
+
 /// The instances of one group of one shape.
 #[derive(Default)]
 struct Bucket {
     instances: Vec<Instance>,
     dithered: bool,
+    /// The indices that show, unless that is all.
+    indices: Option<Range<u32>>,
     /// How many of the last instances are near.
     in_panes: u32,
 }
@@ -73,6 +83,8 @@ pub(crate) struct Batcher {
     /// Each filled bucket after what it is ordered by.
     order: Vec<((Blend, i64, i64), ShapeId, usize)>,
     panes: PaneSorter,
+    /// Room for those who draw into it.
+    pub(super) joints: Vec<usize>,
 }
 
 impl Batcher {
@@ -88,6 +100,7 @@ impl Batcher {
             near: Vec::new(),
             order: Vec::new(),
             panes: PaneSorter::default(),
+            joints: Vec::new(),
             list,
         }
     }
@@ -106,6 +119,7 @@ impl Batcher {
         }
         (list.camera, list.environment) = (*camera, environment);
         list.poses.clear();
+        list.backdrop.clear();
         list.sprites.clear();
         list.lighting.clear();
         (list.triangles, list.cars, list.objects) = (0, 0, 0);
@@ -114,7 +128,44 @@ impl Batcher {
     /// Whether a sphere may be in view.
     #[inline]
     pub(crate) fn sees(&self, centre: DVec3, radius: f32) -> bool {
-        self.volume.sees(self.list.camera.relative(centre), radius + self.margin)
+        self.sees_offset(self.list.camera.relative(centre), radius)
+    }
+
+    /// The same, relative to the camera.
+    #[inline]
+    pub(super) fn sees_offset(&self, centre: Vec3, radius: f32) -> bool {
+        self.volume.sees(centre, radius + self.margin)
+    }
+
+    /// Whether something is large enough on the screen for its see-through triangles to be sorted.
+    #[inline(always)]
+    pub(super) fn is_near(&self, centre: Vec3, radius: f32, triangles: u32) -> bool {
+        let shrinking =
+            if self.list.camera.is_perspective() { centre.length_squared() } else { 1.0 };
+        let pixels = PI * (radius * self.focal_length).powi(2) / shrinking;
+        self.is_shaded && pixels >= (PIXELS_A_PANE * triangles as f32).max(FEWEST_SORTED_PIXELS)
+    }
+
+    /// Draws the distant lamps of something whose triangles are in a cell.
+    pub(super) fn draw_lamps(&mut self, figure: Figure, placement: &Placement, strength: f32) {
+        let position = self.list.camera.relative(placement.origin);
+        for beacon in
+            &figure.shape.beacons[..if self.is_shaded { figure.shape.beacons.len() } else { 0 }]
+        {
+            self.draw_beacon(beacon, figure, position, placement.rotation, strength);
+        }
+    }
+
+    /// Draws part of a group of a cell's shape. A run in panes must come last.
+    pub(super) fn add_run(&mut self, shape: ShapeId, group: usize, instance: Instance, run: Run) {
+        if run.indices.is_empty() {
+            return;
+        }
+        self.fill(shape, PASSES.len(), 1 << group, instance, run.in_panes);
+        let bucket = &mut self.buckets[shape].1[group];
+        let before = bucket.indices.take().unwrap_or(run.indices.clone());
+        bucket.indices = Some(before.start.min(run.indices.start)..before.end.max(run.indices.end));
+        bucket.dithered |= run.is_fading;
     }
 
     /// Returns whether anything was in view.
@@ -199,13 +250,11 @@ impl Batcher {
         instance: Instance,
     ) -> u64 {
         let indices = bits(groups).map(|group| figure.shape.groups[group].indices.len() as u32);
-        let (triangles, squared) = (indices.sum::<u32>() / 3, centre.length_squared());
-        let shrinking = if self.list.camera.is_perspective() { squared } else { 1.0 };
-        let pixels = PI * (figure.radius * self.focal_length).powi(2) / shrinking;
-        if pixels < (PIXELS_A_PANE * triangles as f32).max(FEWEST_SORTED_PIXELS) {
+        let triangles = indices.sum::<u32>() / 3;
+        if !self.is_near(centre, figure.radius, triangles) {
             return 0;
         }
-        let distance = squared.sqrt() - figure.radius;
+        let distance = centre.length() - figure.radius;
         self.near.push(Near { distance, shape: figure.id, groups, triangles, instance });
         groups
     }
@@ -270,6 +319,8 @@ impl Batcher {
             batches.push(Batch {
                 shape,
                 group,
+                indices: (bucket.indices.take())
+                    .unwrap_or_else(|| library.shapes[shape].groups[group].indices.clone()),
                 instances: start..instances.len() as u32,
                 dithered: std::mem::take(&mut bucket.dithered),
                 in_panes: std::mem::take(&mut bucket.in_panes),
@@ -279,7 +330,7 @@ impl Batcher {
     }
 
     /// Solid groups go from the newest shape and the outermost layer, since bodies hide saloons and
-    /// everything hides the ground. Glass goes from far to near, with a saloon's under its body's.
+    /// everything hides the ground; a route's cells follow, from the nearest. Glass goes from far to near, with a saloon's under its body's.
     fn order_buckets(&mut self, library: &Library) {
         self.order.clear();
         self.used.sort_unstable();
@@ -292,7 +343,10 @@ impl Batcher {
                 let about = &library.shapes[shape];
                 let (pass, place) = (about.groups[group].pass, rank << 8 | group as i64);
                 let key = match pass {
-                    Blend::Opaque | Blend::CutOut => (pass, 0, -place),
+                    Blend::Opaque | Blend::CutOut => {
+                        let away = bucket.instances[0].position.length_squared().to_bits();
+                        (pass, if bucket.indices.is_some() { away.into() } else { 0 }, -place)
+                    }
                     Blend::Glass => {
                         (pass, -i64::from(bucket.sort_far_to_near(about.sphere.0)), place)
                     }

@@ -1,22 +1,27 @@
 //! What one camera remembers from frame to frame, and the draw list that it gets.
 
+mod backdrop;
 mod batcher;
 mod cars;
 mod eye;
 mod lighting;
 mod panes;
+mod route;
 mod scenery;
 
 use glam::Vec3;
 use railod_mesh::Camera;
 use railod_tiers::{Fleet, FleetBlock};
 
+pub(crate) use self::backdrop::Backdrops;
 pub(crate) use self::batcher::{Batcher, Stroke};
 pub(crate) use self::cars::draw_cars;
 pub(crate) use self::eye::{Eye, Levels};
 pub(crate) use self::lighting::{LightChooser, strength};
+pub(crate) use self::route::RouteView;
 pub(crate) use self::scenery::draw_scenery;
 use crate::ids::{TrainId, ViewId};
+use crate::state::Reach;
 
 /// How a view differs from the main one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +76,9 @@ pub(crate) struct Memory {
     pub(crate) next_camera: Option<Camera>,
     /// Where it was at the last.
     pub(crate) camera: Option<Camera>,
+    /// Its track position on the route, and what it may see of that.
+    pub(crate) at: Option<f64>,
+    pub(crate) reach: Option<Reach>,
     pub(crate) fleet: Fleet<Vec<FleetBlock>>,
     /// From the camera to each car's centre.
     pub(crate) offsets: Vec<Vec3>,
@@ -96,4 +104,5 @@ pub(crate) struct Drawing {
     pub(crate) options: ViewOptions,
     pub(crate) batcher: Batcher,
     pub(crate) lights: LightChooser,
+    pub(crate) backdrops: Backdrops,
 }

@@ -83,7 +83,7 @@ impl PaneSorter {
             for number in batch.instances.end - batch.in_panes..batch.instances.end {
                 let instance = &list.instances[number as usize];
                 let poses = &list.poses[instance.first_pose as usize..];
-                for first_index in shape.groups[batch.group].indices.clone().step_by(3) {
+                for first_index in batch.indices.clone().step_by(3) {
                     let vertex = |corner| {
                         &shape.vertices[shape.indices[first_index as usize + corner] as usize]
                     };

@@ -27,7 +27,7 @@ pub(crate) fn draw_scenery(
 
 impl Eye<'_> {
     /// Notes a visit. Returns the seconds since the last, or `None` if that is forgotten.
-    fn revisit(&self, visit: &mut Visit) -> Option<f32> {
+    pub(super) fn revisit(&self, visit: &mut Visit) -> Option<f32> {
         let last =
             std::mem::replace(visit, Visit { update: self.update, seconds: self.now.seconds });
         (last.update >= self.remembers_since).then_some((self.now.seconds - last.seconds) as f32)

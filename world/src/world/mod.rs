@@ -5,6 +5,7 @@ mod lights;
 mod objects;
 mod openbve;
 mod pick;
+mod route;
 mod trains;
 mod views;
 
@@ -17,13 +18,13 @@ use railod_tiers::{FleetView, Zoom};
 use slotmap::{SecondaryMap, SlotMap};
 
 use self::held::Held;
-pub use self::pick::Hit;
+pub use self::pick::{Hit, RouteHit};
 use crate::environment::{Environment, ground_shape};
 use crate::ids::{AssetId, ShapeId, ViewId};
 use crate::library::Library;
 use crate::list::DrawList;
 use crate::options::Options;
-use crate::state::{Assets, Lights, Scenery, Yard};
+use crate::state::{Assets, Lights, Line, Scenery, Yard};
 use crate::view::{Change, Drawing, Levels, Memory, ViewOptions};
 
 /// Everything that a simulator draws. The player's train, AI trains and remote ones are all alike.
@@ -52,6 +53,7 @@ pub struct World {
     ground: ShapeId,
     yard: Yard,
     scenery: Scenery,
+    line: Option<Line>,
     lights: Lights,
     views: SlotMap<ViewId, Memory>,
     drawings: SecondaryMap<ViewId, Drawing>,
@@ -79,6 +81,7 @@ impl World {
             held: SlotMap::default(),
             yard: Yard::default(),
             scenery: Scenery::default(),
+            line: None,
             lights: Lights::default(),
             views: SlotMap::default(),
             drawings: SecondaryMap::default(),
@@ -116,7 +119,7 @@ impl World {
     }
 
     /// Moves on by `dt` real seconds, and says what the main view draws from `camera`. Once its
-    /// buffers have grown, it allocates nothing.
+    /// buffers have grown, it allocates only as a route's cells come and go.
     ///
     /// The first frame shows the settled state: every car at its right level, with no fade.
     pub fn frame(&mut self, camera: &Camera, dt: f32) -> &DrawList {
@@ -163,6 +166,7 @@ impl World {
         } else {
             self.yard.ticks.fill(self.now.frames);
         }
+        self.update_route();
         if let Some(camera) = self.views.values().find_map(|view| view.camera) {
             self.yard.camera = camera.position;
             self.yard.settle_new_cars(self.time, self.now);

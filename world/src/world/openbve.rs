@@ -3,22 +3,41 @@
 use std::collections::HashMap;
 
 use glam::DVec3;
-use railod_mesh::TimeOfDay;
-use railod_models::openbve::draws;
-use railod_models::{Inputs, Model, Motion};
+use railod_mesh::{Camera, TimeOfDay};
+use railod_models::Inputs;
+use railod_models::openbve::settled_draws;
 
 use super::World;
 use crate::depot::Mount;
+use crate::route::{Look, TrackWindow};
 
 impl World {
-    /// The draws that stock OpenBVE makes with its camera at a point, without its background, once
-    /// every formula has settled.
+    /// The draws that stock OpenBVE makes from a camera, without its background, once every formula
+    /// has settled.
     ///
-    /// It has no levels and no frustum test, so all that is within the draw distance counts in full.
-    pub fn openbve_draws(&self, camera: DVec3) -> usize {
+    /// It has no levels and no frustum test, so all that is within the draw distance counts in full,
+    /// and on a route all that is on the stretch of track that the camera faces.
+    pub fn openbve_draws(&self, camera: &Camera) -> usize {
         let range = f64::from(self.environment.draw_distance.unwrap_or(f32::INFINITY));
-        let light = self.environment.sky.time_of_day();
-        self.draws_of_cars(camera, range, light) + self.draws_of_scenery(camera, range, light)
+        let (mut time, mut total) = (self.environment.sky.time_of_day(), 0);
+        if let Some(line) = &self.line {
+            let (loaded, distance) = (&line.route, self.viewing_distance());
+            let track = &loaded.route.track;
+            let at = loaded.cells.locate(track, camera.position, self.views[self.main].at);
+            let weather = loaded.route.atmosphere.at(at, Some(self.time));
+            let light = Look::new(&weather, &self.environment, distance).light;
+            time = light.openbve_time();
+            loaded.count_draws(
+                (&TrackWindow::of(camera, track, at, distance), camera.position),
+                time,
+                (&line.aspects, &loaded.still_draws()),
+                self.yard.scenery_inputs(self.time, Some(camera.position)),
+                &mut |_, draws| total += draws,
+            );
+        }
+        total
+            + self.draws_of_cars(camera.position, range, time)
+            + self.draws_of_scenery(camera.position, range, time)
     }
 
     fn draws_of_cars(&self, camera: DVec3, range: f64, light: TimeOfDay) -> usize {
@@ -67,13 +86,4 @@ impl World {
         }
         total
     }
-}
-
-fn settled_draws(model: &Model, on_train: bool, inputs: &Inputs, light: TimeOfDay) -> usize {
-    let shown = model.parts.iter().filter_map(|part| {
-        let mut motion = Motion::new(part, on_train, 0);
-        motion.settle(part, inputs);
-        part.states.get(motion.pose().state?)?.as_ref()
-    });
-    shown.map(|state| draws(&state.mesh, light)).sum()
 }

@@ -1,11 +1,13 @@
 //! Finding the part under the pointer.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, DVec3, Vec2, Vec3};
 use railod_mesh::{Blend, Mesh, TimeOfDay};
 
 use super::World;
 use crate::error::WorldError;
-use crate::ids::{TrainId, ViewId};
+use crate::ids::{ShapeId, TrainId, ViewId};
+use crate::placement::Placement;
+use crate::route::TrackWindow;
 use crate::state::Figure;
 
 /// A part of a car that a ray met.
@@ -23,7 +25,36 @@ pub struct Hit {
     pub distance: f32,
 }
 
+/// An object of a route that a ray met.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RouteHit {
+    /// An index into the route's [placements](railod_models::route::Route::placements).
+    pub placement: usize,
+    /// From the camera, in metres.
+    pub distance: f32,
+}
+
 impl World {
+    /// The nearest object of the route at a pixel of the main view. Trains do not hide it.
+    pub fn pick_route(&self, pixel: impl Into<Vec2>) -> Option<RouteHit> {
+        let (line, list) = (self.line.as_ref()?, self.list());
+        let (route, camera, at) = (&line.route, &list.camera, self.views[self.main].at?);
+        let window = TrackWindow::of(camera, &route.route.track, at, self.viewing_distance());
+        let (start, direction) = camera.ray(pixel.into());
+        let members = line.stretches.iter().flat_map(|stretch| &stretch.members);
+        let hits = members.filter(|member| member.shows_in(&window, route)).flat_map(|member| {
+            let figure = member.figure(route, ShapeId::default());
+            let ray = (camera.position + start.as_dvec3(), direction);
+            meetings(figure, &route.placement(member.index), 0..1, ray).into_iter().map(
+                |(_, blend, distance)| {
+                    (blend, distance, RouteHit { placement: member.index, distance })
+                },
+            )
+        });
+        let depth = |distance: f32| distance * direction.dot(camera.axes.z_axis);
+        nearest(hits.filter(|hit| list.far_plane.is_none_or(|far| depth(hit.1) < far)))
+    }
+
     /// The nearest part that the main view last drew at a pixel. Glass and glows count only where
     /// nothing is behind them.
     pub fn pick(&self, pixel: impl Into<Vec2>) -> Option<Hit> {
@@ -40,33 +71,44 @@ impl World {
         for (number, car) in self.yard.cars.iter().enumerate() {
             let level = &car.kind.levels[levels.frame(number, car).level];
             for (index, (model, rig)) in car.kind.models.iter().zip(&car.rigs).enumerate() {
-                let (placement, figure) = (&car.mounts[model.mount as usize], rig.figure());
-                let from = placement.to_local(camera.position + start.as_dvec3());
-                let along = placement.rotation.inverse() * direction;
-                if (figure.shape.sphere.0 - from).reject_from_normalized(along).length()
-                    > figure.radius
-                {
-                    continue;
-                }
-                for (part, _) in model.parts_in(level.layers[index]) {
-                    let Some((mesh, transform)) = shown(figure, part) else { continue };
-                    let into_part = transform.inverse();
-                    let (from, along) =
-                        (into_part.transform_point3(from), into_part.transform_vector3(along));
-                    hits.extend(crossings(mesh, from, along).map(|(blend, distance)| {
-                        (
-                            blend != Blend::Opaque,
-                            Hit { train: car.train, car: car.place, model: index, part, distance },
-                        )
-                    }));
-                }
+                let parts = model.parts_in(level.layers[index]).map(|(part, _)| part);
+                let ray = (camera.position + start.as_dvec3(), direction);
+                let met = meetings(rig.figure(), &car.mounts[model.mount as usize], parts, ray);
+                hits.extend(met.into_iter().map(|(part, blend, distance)| {
+                    let hit =
+                        Hit { train: car.train, car: car.place, model: index, part, distance };
+                    (blend, distance, hit)
+                }));
             }
         }
-        let nearest = hits
-            .into_iter()
-            .min_by(|a, b| a.0.cmp(&b.0).then(a.1.distance.total_cmp(&b.1.distance)));
-        Ok(nearest.map(|(_, hit)| hit))
+        Ok(nearest(hits.into_iter()))
     }
+}
+
+fn nearest<T>(hits: impl Iterator<Item = (Blend, f32, T)>) -> Option<T> {
+    let is_clear = |blend: Blend| blend != Blend::Opaque;
+    let nearest = hits.min_by(|a, b| is_clear(a.0).cmp(&is_clear(b.0)).then(a.1.total_cmp(&b.1)));
+    nearest.map(|(.., hit)| hit)
+}
+
+/// Each place where a ray meets some parts of a figure: the part, how it blends, and how far.
+fn meetings(
+    figure: Figure,
+    placement: &Placement,
+    parts: impl Iterator<Item = usize>,
+    (start, direction): (DVec3, Vec3),
+) -> Vec<(usize, Blend, f32)> {
+    let (from, along) = (placement.to_local(start), placement.rotation.inverse() * direction);
+    if (figure.shape.sphere.0 - from).reject_from_normalized(along).length() > figure.radius {
+        return Vec::new();
+    }
+    let met = parts.filter_map(|part| {
+        let (mesh, transform) = shown(figure, part)?;
+        let into_part = transform.inverse();
+        let (from, along) = (into_part.transform_point3(from), into_part.transform_vector3(along));
+        Some(crossings(mesh, from, along).map(move |(blend, distance)| (part, blend, distance)))
+    });
+    met.flatten().collect()
 }
 
 /// The mesh that a part shows, and where.

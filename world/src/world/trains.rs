@@ -9,7 +9,7 @@ use super::World;
 use crate::depot::{LoadedCar, Mount};
 use crate::error::WorldError;
 use crate::ids::TrainId;
-use crate::placement::{CarPose, Placement, TrackPoint};
+use crate::placement::{CarPose, LinePlace, Placement, TrackPoint};
 use crate::state::{Anchor, Car, Consist};
 
 impl World {
@@ -198,12 +198,18 @@ impl World {
         Ok(())
     }
 
-    /// Runs every train straight on at its `speed`, for hosts that have no physics of their own.
+    /// Runs every train on at its `speed`, for hosts that have no physics of their own: along the
+    /// route if it was [put there](Self::put_on_line), and otherwise straight.
     pub fn roll(&mut self, dt: f32) {
         for train in self.trains().collect::<Vec<_>>() {
-            let Consist { nose, state, .. } = &self.yard.consists[train];
+            let Consist { nose, on_line, state, .. } = &self.yard.consists[train];
             let distance = state.value(TrainVariable::SPEED) * f64::from(dt);
-            if distance != 0.0 && distance.is_finite() {
+            if distance == 0.0 || !distance.is_finite() {
+                continue;
+            } else if let Some(place) = *on_line {
+                let at = place.at + distance * place.direction();
+                _ = self.put_on_line(train, LinePlace { at, ..place });
+            } else {
                 let origin = nose.origin + (nose.rotation * Vec3::Z).as_dvec3() * distance;
                 self.yard.place(train, Placement { origin, ..*nose });
             }
@@ -238,6 +244,9 @@ impl World {
     /// Tells the cars their places, and lays them out again behind the nose.
     fn line_up(&mut self, train: TrainId) {
         self.yard.make_up(train);
-        self.yard.place(train, self.yard.consists[train].nose);
+        let Consist { nose, on_line, .. } = self.yard.consists[train];
+        if on_line.is_none_or(|place| self.put_on_line(train, place).is_err()) {
+            self.yard.place(train, nose);
+        }
     }
 }

@@ -9,10 +9,11 @@ use crate::error::WorldError;
 use crate::ids::{TrainId, ViewId};
 use crate::list::DrawList;
 use crate::placement::Placement;
+use crate::route::TrackWindow;
 use crate::state::Figure;
 use crate::view::{
-    Batcher, Change, Drawing, Eye, LightChooser, Memory, Stroke, ViewOptions, draw_cars,
-    draw_scenery,
+    Backdrops, Batcher, Change, Drawing, Eye, LightChooser, Memory, RouteView, Stroke, ViewOptions,
+    draw_cars, draw_scenery,
 };
 
 impl World {
@@ -56,7 +57,7 @@ impl World {
         }
         for (id, drawing) in &mut self.drawings {
             if id == view || drawing.options.levels_of == Some(view) {
-                drawing.lights.chose_at = None;
+                (drawing.lights.chose_at, drawing.backdrops) = (None, Backdrops::default());
             }
         }
         Ok(())
@@ -107,20 +108,27 @@ impl World {
         lights.states.resize(self.lights.installed.len(), Default::default());
         let view = self.views.insert(memory);
         let batcher = Batcher::new(options.margin, options.is_shaded);
-        self.drawings.insert(view, Drawing { options, batcher, lights });
+        self.drawings
+            .insert(view, Drawing { options, batcher, lights, backdrops: Backdrops::default() });
         view
     }
 
     pub(super) fn build_list(&mut self, view: ViewId, camera: &Camera) {
-        let Drawing { options, batcher, lights } = &mut self.drawings[view];
+        let keeper = self.drawings[view].options.levels_of.unwrap_or(view);
+        let (look, viewing_distance) =
+            (self.look_from(&self.views[keeper]), self.viewing_distance());
+        let surroundings = look.as_ref().map_or(self.environment, |look| Environment {
+            draw_distance: Some(viewing_distance),
+            ..look.environment
+        });
+        let Drawing { options, batcher, lights, backdrops } = &mut self.drawings[view];
         let drawn_in = &mut self.views[view].drawn_in;
         if drawn_in[1] != self.updates {
             *drawn_in = [drawn_in[1], self.updates];
         }
-        let keeper = options.levels_of.unwrap_or(view);
         let (memory, library) = (&self.views[keeper], &self.assets.library);
         let eye_camera = memory.camera.unwrap_or(*camera);
-        let Environment { fog, draw_distance, background, ground, .. } = self.environment;
+        let Environment { fog, draw_distance, background, ground, .. } = surroundings;
         // A view with no route has no draw distance for the preset to cap.
         let cap = library.settings.as_ref().filter(|_| draw_distance.is_some());
         let range = DrawDistance::new(cap, draw_distance.unwrap_or(f32::INFINITY), fog);
@@ -142,10 +150,12 @@ impl World {
         let environment = Environment {
             fog: range.fog.filter(|_| background.is_none()),
             draw_distance: draw_distance.map(|_| range.far),
-            ..self.environment
+            ..surroundings
         };
         batcher.begin(camera, environment, library);
         batcher.list.update = self.updates;
+        batcher.list.route_light = look.as_ref().map(|look| look.light);
+        batcher.list.far_plane = (look.is_some() && camera.is_perspective()).then_some(range.far);
         if let Some(height) = ground.filter(|_| background.is_none() && options.is_shaded) {
             let under_camera = Placement::new(camera.position.with_y(height), 0.0);
             let figure = Figure::still(self.ground, &library.shapes[self.ground]);
@@ -154,6 +164,11 @@ impl World {
         }
         draw_cars(&mut self.yard, &eye, self.tint, batcher);
         draw_scenery(&mut self.scenery, &self.yard, library, &eye, batcher);
+        if let Some((line, reach)) = self.line.as_mut().zip(memory.reach) {
+            let window =
+                TrackWindow::of(camera, &line.route.route.track, reach.at, viewing_distance);
+            RouteView { eye: &eye, window, reach, yard: &self.yard }.draw(line, batcher);
+        }
         if options.is_shaded {
             lights.light(
                 &self.lights,
@@ -164,5 +179,9 @@ impl World {
             );
         }
         batcher.finish();
+        let has_sky = background.is_none() && options.is_shaded && camera.is_perspective();
+        let wanted = look.and_then(|look| look.background).filter(|_| has_sky);
+        let wanted = wanted.and_then(|index| self.line.as_ref()?.backdrops.get(index).copied());
+        backdrops.draw(wanted, self.now.seconds, &mut batcher.list);
     }
 }

@@ -12,6 +12,8 @@ struct Frame {
     below: vec4f,
     horizon: vec4f,
     zenith: vec4f,
+    // The horizon's, as stored values.
+    fog_color: vec4f,
     // Each ramp is where it starts, and its slope; the mip bias also has its greatest value.
     fog: vec4f,
     mip_bias: vec4f,
@@ -21,6 +23,10 @@ struct Frame {
     depth: vec4f,
     // Tiles across and down, slices, and whether it is night.
     counts: vec4u,
+    // A route's `RouteLight`. The dimming is the ambient light's fourth number.
+    route_ambient: vec4f,
+    route_sun: vec4f,
+    route_backdrop: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -40,6 +46,10 @@ fn for_target(linear: vec3f) -> vec3f {
     if !STORED {
         return linear;
     }
+    return to_stored(linear);
+}
+
+fn to_stored(linear: vec3f) -> vec3f {
     let curve = 1.055 * pow(max(linear, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
     return select(curve, linear * 12.92, linear <= vec3f(0.0031308));
 }

@@ -5,6 +5,9 @@ override JOINTED: bool;
 override TEXTURED: bool;
 override DITHERED: bool;
 override LIT: bool;
+// Whether stored values are shaded by a route's light.
+override ON_ROUTE: bool;
+override BACKDROP: bool;
 // How many parts of a pixel a cut-out can cover or leave.
 override COVERAGE_STEPS: f32;
 
@@ -24,6 +27,7 @@ struct JointPose {
     rows: mat3x4f,
     uv_shift: vec2f,
     state: u32,
+    faded: f32,
 }
 
 @group(0) @binding(3) var<storage> poses: array<JointPose>;
@@ -57,7 +61,8 @@ struct Surface {
     @location(0) position_u: vec4f,
     @location(1) normal_v: vec4f,
     @location(2) @interpolate(flat) color: vec4f,
-    @location(3) @interpolate(flat) emissive: vec3f,
+    // Then a route's dimming.
+    @location(3) @interpolate(flat) emissive: vec4f,
     // A slot, and the dither range.
     @location(4) @interpolate(flat) slot: vec4u,
 }
@@ -72,12 +77,14 @@ fn vertex(in: Vertex, instance: Instance) -> Surface {
     var normal = in.normal;
     var uv = in.uv;
     var shown = true;
+    var dither = instance.dither;
     if JOINTED && in.joint.x != 0u {
         let pose = poses[instance.first_pose + in.joint.x - 1u];
         position = vec4f(position, 1.0) * pose.rows;
         normal = unit(vec4f(normal, 0.0) * pose.rows);
         uv += pose.uv_shift;
         shown = pose.state == in.joint.y;
+        dither.y = mix(dither.y, dither.x, pose.faded);
     }
     position = instance.position + rotate(instance.rotation, position);
 
@@ -88,13 +95,23 @@ fn vertex(in: Vertex, instance: Instance) -> Surface {
     }
     let is_night = frame.counts.w != 0u;
     let slot = select(in.day, in.night, is_night);
+    var emissive = vec4f(in.emissive.rgb * select(in.emissive.a, 1.0, is_night), 1.0);
+    if ON_ROUTE {
+        let is_dimmed = all(emissive.rgb == vec3f(0.0)) && all(in.day == in.night) && (slot.z & (ADDITIVE | UNLIT)) == 0u;
+        emissive = vec4f(to_stored(emissive.rgb), select(1.0, frame.route_ambient.w, is_dimmed));
+        color = vec4f(to_stored(color.rgb) * select(vec3f(1.0), frame.route_backdrop.rgb, BACKDROP), color.a);
+    }
+    var clip = to_clip(position);
+    if BACKDROP {
+        clip.z = clip.w * saturate(frame.depth.z);
+    }
     return Surface(
-        select(vec4f(2.0, 2.0, 2.0, 1.0), to_clip(position), shown),
+        select(vec4f(2.0, 2.0, 2.0, 1.0), clip, shown),
         vec4f(position, uv.x),
         vec4f(rotate(instance.rotation, normal), uv.y),
         color,
-        in.emissive.rgb * select(in.emissive.a, 1.0, is_night),
-        vec4u(slot.xy, slot.z | (instance.tint << TINT_SHIFT), pack2x16unorm(instance.dither)),
+        emissive,
+        vec4u(slot.xy, slot.z | (instance.tint << TINT_SHIFT), pack2x16unorm(dither)),
     );
 }
 
@@ -111,6 +128,45 @@ fn tinted(color: vec3f, tint: u32) -> vec3f {
     return select(color, 0.3 * color + hue * (0.2 + 0.5 * color.g), tint != 0u);
 }
 
+// What the scene's lamps add at a point, in linear light.
+fn lamp_light(in: Surface, normal: vec3f) -> vec3f {
+    let from_behind = (in.slot.z & TWO_SIDED) != 0u && dot(normal, in.position_u.xyz) > 0.0;
+    return local_light(in.position_u.xyz, select(normal, -normal, from_behind));
+}
+
+// Both kinds of shading take a stored texel and the share of fog, and give the target's own values.
+fn shade(in: Surface, texel: vec3f, fog: f32) -> vec3f {
+    let normal = unit(in.normal_v.xyz);
+    var light = sky_light(normal);
+    if LIT {
+        light += lamp_light(in, normal);
+    }
+    let reflected = in.color.rgb * select(light, vec3f(1.0), (in.slot.z & UNLIT) != 0u);
+    var lit = min(reflected + in.emissive.rgb, max(reflected, vec3f(1.0)));
+    if TEXTURED {
+        lit *= to_linear(texel);
+    }
+    return for_target(mix(tinted(tone_map(lit), (in.slot.z >> TINT_SHIFT) & 3u), frame.horizon.rgb, fog));
+}
+
+fn shade_on_route(in: Surface, texel: vec3f, fog: f32) -> vec3f {
+    let normal = unit(in.normal_v.xyz);
+    let is_unlit = (in.slot.z & UNLIT) != 0u;
+    let light = frame.route_ambient.rgb + frame.route_sun.rgb * max(dot(normal, frame.to_sun.xyz), 0.0);
+    var lit = texel * in.emissive.w * min(in.color.rgb * select(light, vec3f(1.0), is_unlit) + in.emissive.rgb, vec3f(1.0));
+    if LIT && !is_unlit {
+        // Lamps fill what is left below white, and leave the route as it is where they do not reach.
+        let added = to_linear(texel * in.color.rgb) * lamp_light(in, normal);
+        let room = 1.0 - to_linear(lit);
+        lit = to_stored(1.0 - room + added * room / max(room + added, vec3f(1e-6)));
+    }
+    let color = mix(tinted(lit, (in.slot.z >> TINT_SHIFT) & 3u), frame.fog_color.rgb, fog);
+    if STORED {
+        return color;
+    }
+    return to_linear(color);
+}
+
 @fragment
 fn fragment(in: Surface) -> @location(0) vec4f {
     let flags = in.slot.z;
@@ -119,11 +175,11 @@ fn fragment(in: Surface) -> @location(0) vec4f {
     var texel = vec4f(1.0);
     var level = 0.0;
     if TEXTURED {
-        let bias = clamp((distance - frame.mip_bias.x) * frame.mip_bias.y, 0.0, frame.mip_bias.z);
+        let bias = clamp((distance - frame.mip_bias.x) * frame.mip_bias.y, 0.0, select(frame.mip_bias.z, 0.0, BACKDROP));
         let uv = vec2f(in.position_u.w, in.normal_v.w);
         let sampled = sample_texture(vec3u(in.slot.xy, flags >> 16u), uv, (vec2u(flags) & REPEAT) != vec2u(0u), bias);
         let stored = min(sampled.texel.rgb / max(sampled.texel.a, 1e-4), vec3f(1.0));
-        texel = select(vec4f(to_linear(stored), sampled.texel.a), texel, in.slot.y == 0u);
+        texel = select(vec4f(stored, sampled.texel.a), texel, in.slot.y == 0u);
         level = sampled.level;
     }
 
@@ -152,20 +208,17 @@ fn fragment(in: Surface) -> @location(0) vec4f {
         }
     }
 
-    let normal = unit(in.normal_v.xyz);
-    var light = sky_light(normal);
-    if LIT {
-        let from_behind = (flags & TWO_SIDED) != 0u && dot(normal, position) > 0.0;
-        light += local_light(position, select(normal, -normal, from_behind));
-    }
-    let reflected = in.color.rgb * select(light, vec3f(1.0), (flags & UNLIT) != 0u);
-    let lit = texel.rgb * min(reflected + in.emissive, max(reflected, vec3f(1.0)));
+    // An additive face hides nothing, and fog only dims it. On a route it shines through, as in OpenBVE.
+    let adds = PASS == BLENDED && (flags & ADDITIVE) != 0u;
     let fog = saturate((distance - frame.fog.x) * frame.fog.y);
-    let color = mix(tinted(tone_map(lit), (flags >> TINT_SHIFT) & 3u), frame.horizon.rgb, fog);
-    if PASS != BLENDED {
-        return vec4f(for_target(color), alpha);
+    var color: vec3f;
+    if ON_ROUTE {
+        color = shade_on_route(in, texel.rgb, select(fog, 0.0, adds));
+    } else {
+        color = shade(in, texel.rgb, select(fog, 0.0, adds)) * select(1.0, 1.0 - fog, adds);
     }
-    // Multiplied by alpha. An additive face hides nothing, and fog only dims it.
-    let adds = (flags & ADDITIVE) != 0u;
-    return vec4f(for_target(select(color, tone_map(lit), adds)) * alpha * select(1.0, 1.0 - fog, adds), select(alpha, 0.0, adds));
+    if PASS != BLENDED {
+        return vec4f(color, alpha);
+    }
+    return vec4f(color * alpha, select(alpha, 0.0, adds));
 }

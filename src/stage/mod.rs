@@ -1,4 +1,6 @@
-//! From a train, a model or a scene to a world with a camera.
+//! From a train, a model, a route or a scene to a world with a camera.
+
+mod route;
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +12,7 @@ use railod_models::{Car, Diagnostic, Disk, Files};
 use railod_render::mesh::Bounds;
 use railod_render::{Camera, Depot, Lens, LoadedCar, LoadedScene, Options, Placement, Sky, World};
 
+pub(crate) use self::route::RouteArgs;
 use crate::args::{self, BudgetArg, TrainArgs, number};
 use crate::console::{BadUsage, Console};
 use crate::load::{car, is_scene};
@@ -49,6 +52,8 @@ pub(crate) struct StageArgs {
     /// 0 looks at the front, and 90 at the right side [default: 55]
     #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = number(-3600.0..=3600.0))]
     pub(crate) azimuth: Option<f32>,
+    #[command(flatten)]
+    pub(crate) route: RouteArgs,
     #[command(flatten)]
     pub(crate) train: TrainArgs,
 }
@@ -91,6 +96,7 @@ impl StageArgs {
             fov: None,
             elevation: None,
             azimuth: None,
+            route: RouteArgs::default(),
             train: TrainArgs::default(),
         }
     }
@@ -111,7 +117,10 @@ impl StageArgs {
         let (depot, stage) = self.train.load(files, options, |depot| {
             let mut stage = if is_scene(target) {
                 self.scene(depot, target)?
+            } else if depot.loader().is_route(target) {
+                self.lone_route(depot, target)?
             } else {
+                self.route.refuse()?;
                 self.lone_train(depot, target)?
             };
             self.dress(&mut stage.world)?;
@@ -137,7 +146,11 @@ impl StageArgs {
         let LoadedScene { world, camera } = depot.scene(path, &self.train.train_options())?;
         let lens = self.fov.map_or(camera.lens, |fov| Lens::Perspective(fov.to_radians()));
         let camera = Camera { size: self.size, lens, ..camera };
-        Ok(Stage { world, camera, distance: 40.0 })
+        let stage = Stage { world, camera, distance: 40.0 };
+        match stage.world.route() {
+            Some(_) => self.on_route(depot, stage),
+            None => self.route.refuse().map(|()| stage),
+        }
     }
 
     fn lone_train(&self, depot: &mut Depot, path: &Path) -> Result<Stage> {

@@ -1,0 +1,128 @@
+//! A route made ready to draw. Nothing here changes with time.
+
+mod backdrop;
+mod cells;
+mod look;
+mod openbve;
+mod window;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{Mat3, Quat, UVec2, Vec2, Vec3};
+use railod_mesh::{Camera, Lens};
+use railod_models::route::{Chance, Route, RouteObject};
+use railod_models::{Diagnostic, Severity};
+use rayon::prelude::*;
+
+pub(crate) use self::cells::{Cells, Extent};
+pub(crate) use self::look::Look;
+pub use self::look::RouteLight;
+pub use self::window::{TrackWindow, VIEWING_DISTANCE};
+use crate::depot::{Depot, Headcount, Prop};
+use crate::placement::{Placement, TrackPoint};
+use crate::shape::DrawShape;
+
+/// A driver's eyes are this many metres above the rails.
+const EYE_HEIGHT: f32 = 2.8;
+/// An object with more vertices is drawn as an instance. Copying it into each cell would cost more
+/// memory, and more time when the cell comes in, than its draws do.
+const MOST_GATHERED_VERTICES: usize = 4096;
+
+/// A route with its objects ready to draw. Any number of worlds can share it.
+#[derive(Debug)]
+pub struct LoadedRoute {
+    /// What its files say.
+    pub route: Route,
+    /// One for each of the route's objects.
+    pub(crate) props: Vec<Prop>,
+    /// One for each of its backgrounds.
+    pub(crate) backdrops: Vec<Arc<DrawShape>>,
+    pub(crate) cells: Cells,
+}
+
+impl Depot {
+    /// Loads a CSV or RW route.
+    pub fn route(&self, path: &Path, chance: Chance) -> Result<Arc<LoadedRoute>, Diagnostic> {
+        self.route_of(self.loader().route(path, chance)?).map(Arc::new)
+    }
+
+    /// The same for a route that is in memory.
+    pub fn route_of(&self, route: Route) -> Result<LoadedRoute, Diagnostic> {
+        let prop = |object: &RouteObject| {
+            let mut prop = self.prop_of(&object.model);
+            prop.traits.animated |= object.is_animated;
+            prop
+        };
+        let props: Vec<_> = route.objects.par_iter().map(prop).collect();
+        let mut headcount = Headcount::default();
+        for placed in &route.placements {
+            headcount
+                .add_object(&props[placed.object as usize])
+                .map_err(|cause| route.diagnostic(placed.origin, Severity::Error, cause))?;
+        }
+        let backdrops = route.atmosphere.backgrounds().iter().map(backdrop::shape).collect();
+        Ok(LoadedRoute { cells: Cells::new(&route, &props), route, props, backdrops })
+    }
+}
+
+impl LoadedRoute {
+    /// A driver's view from a track position, with a vertical field of view of `fov` radians.
+    pub fn camera(&self, at: f64, fov: f32, size: impl Into<UVec2>) -> Camera {
+        let point = self.route.track.point(at);
+        Camera {
+            position: point.position + (point.level() * Vec3::Y * EYE_HEIGHT).as_dvec3(),
+            axes: Mat3::from_quat(point.level()),
+            lens: Lens::Perspective(fov),
+            size: size.into(),
+            shift: Vec2::ZERO,
+        }
+    }
+
+    /// A camera that has moved with the track from one position to another.
+    pub fn carried(&self, camera: &Camera, from: f64, to: f64) -> Camera {
+        let [from, to] = [from, to].map(|at| self.route.track.point(at));
+        let turn = (to.level() * from.level().inverse()).normalize();
+        let offset = turn.as_dquat() * (camera.position - from.position);
+        let axes = Mat3::from_quat((turn * Quat::from_mat3(&camera.axes)).normalize());
+        Camera { position: to.position + offset, axes, ..*camera }
+    }
+
+    /// Upright on rail 0 at a position, heading along the track.
+    pub fn beside(&self, at: f64) -> Placement {
+        let point = self.route.track.point(at);
+        Placement { origin: point.position, rotation: Quat::from_rotation_y(point.heading) }
+    }
+
+    /// A point `offset` metres to the right of rail 0, for [`World::follow`](crate::World::follow).
+    pub fn track_point(&self, at: f64, offset: f32) -> TrackPoint {
+        let point = self.route.track.point(at);
+        let position = point.position + (point.level() * Vec3::X * offset).as_dvec3();
+        TrackPoint { position, cant: point.roll }
+    }
+
+    pub(crate) fn placement(&self, index: usize) -> Placement {
+        let placed = &self.route.placements[index];
+        Placement { origin: placed.position, rotation: placed.rotation }
+    }
+
+    pub(crate) fn prop(&self, index: usize) -> &Prop {
+        &self.props[self.route.placements[index].object as usize]
+    }
+}
+
+impl Prop {
+    /// Whether its triangles are copied into its cell's shape.
+    pub(crate) fn is_gathered(&self) -> bool {
+        self.shape.vertices.len() <= MOST_GATHERED_VERTICES && self.shape.joints.len() <= 1
+    }
+
+    /// The middle and radius of a sphere round it, in any state, before any formula moves it.
+    pub(crate) fn sphere_at_rest(&self) -> (Vec3, f32) {
+        let (centre, radius) = self.shape.sphere;
+        let reach = |joint: &crate::shape::Joint| {
+            self.shape.model.parts[joint.part].position.distance(centre) + joint.reach
+        };
+        (centre, self.shape.joints.iter().map(reach).fold(radius, f32::max))
+    }
+}
