@@ -6,6 +6,7 @@ mod bake;
 mod budget;
 mod check;
 mod corpus;
+mod corpus_routes;
 mod failures;
 mod harness;
 mod pictures;

@@ -5,4 +5,5 @@ mod fixtures;
 mod host;
 mod lights;
 mod pictures;
+mod route;
 mod uploads;

@@ -11,6 +11,12 @@ use crate::depot::Prop;
 const CELL_LENGTH: f64 = 128.0;
 /// A stretch with more vertices is split, so that making one cell takes about a millisecond.
 const MOST_CELL_VERTICES: usize = 32_768;
+/// An object with more vertices is drawn as an instance. Copying it into each cell would cost more
+/// memory, and more time when the cell comes in, than its draws do.
+const MOST_GATHERED_VERTICES: usize = 4096;
+/// So is one whose copies in a stretch have more than the first, and the largest of a stretch whose
+/// objects together have more than the second.
+const MOST_STRETCH_VERTICES: [usize; 2] = [32_768, 262_144];
 /// A formula may carry a part this many metres, as it does a car on a road beside the line.
 const TRAVEL: f64 = 1000.0;
 
@@ -58,6 +64,8 @@ impl Extent {
 
 #[derive(Debug)]
 pub(crate) struct Cells {
+    /// By object, whether its triangles are copied into its cells' shapes.
+    pub(crate) is_gathered: Vec<bool>,
     /// Indices of the route's placements, cell by cell.
     members: Vec<u32>,
     cells: Vec<(Range<usize>, f64)>,
@@ -71,12 +79,19 @@ impl Cells {
         let stretch = |index: &u32| (placed(index).at / CELL_LENGTH).floor() as i64;
         let mut members: Vec<u32> = (0..route.placements.len() as u32).collect();
         members.sort_by_key(stretch);
+        let stretches = members.chunk_by(|a, b| stretch(a) == stretch(b));
+        let is_gathered =
+            gathered(props, stretches.map(|it| it.iter().map(|it| placed(it).object as usize)));
 
         let (mut cells, mut extents) = (Vec::<(Range<usize>, f64)>::new(), Vec::<Extent>::new());
         let (mut vertices, mut last_stretch) = (0, None);
         for (place, index) in members.iter().enumerate() {
             let prop = &props[placed(index).object as usize];
-            let own = if prop.is_gathered() { prop.shape.vertices.len() } else { 0 };
+            let own = if is_gathered[placed(index).object as usize] {
+                prop.shape.vertices.len()
+            } else {
+                0
+            };
             vertices += own;
             let is_new = last_stretch.replace(stretch(index)) != Some(stretch(index));
             if is_new || vertices > MOST_CELL_VERTICES {
@@ -94,7 +109,7 @@ impl Cells {
         tree.extend(extents);
         tree.resize(2 * leaves, Extent::EMPTY);
         (1..leaves).rev().for_each(|node| tree[node] = tree[2 * node].union(&tree[2 * node + 1]));
-        Self { members, cells, tree }
+        Self { is_gathered, members, cells, tree }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -160,6 +175,32 @@ impl Cells {
         );
         best
     }
+}
+
+/// By object, from the objects that each stretch places.
+fn gathered(
+    props: &[Prop],
+    stretches: impl Iterator<Item = impl Iterator<Item = usize>>,
+) -> Vec<bool> {
+    let vertices = |object: usize| props[object].shape.vertices.len();
+    let is_small = |object: usize| {
+        vertices(object) <= MOST_GATHERED_VERTICES && props[object].shape.joints.len() <= 1
+    };
+    let mut is_gathered: Vec<bool> = (0..props.len()).map(is_small).collect();
+    for stretch in stretches {
+        let mut objects: Vec<_> = stretch.filter(|&object| is_gathered[object]).collect();
+        objects.sort_unstable();
+        let mut shares: Vec<_> =
+            objects.chunk_by(usize::eq).map(|it| (it.len() * vertices(it[0]), it[0])).collect();
+        shares.sort_unstable();
+        let mut total = 0;
+        for (share, object) in shares {
+            total += share;
+            is_gathered[object] =
+                share <= MOST_STRETCH_VERTICES[0] && total <= MOST_STRETCH_VERTICES[1];
+        }
+    }
+    is_gathered
 }
 
 /// Moves along the track until a point is abeam.

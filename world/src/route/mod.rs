@@ -25,9 +25,6 @@ use crate::shape::DrawShape;
 
 /// A driver's eyes are this many metres above the rails.
 const EYE_HEIGHT: f32 = 2.8;
-/// An object with more vertices is drawn as an instance. Copying it into each cell would cost more
-/// memory, and more time when the cell comes in, than its draws do.
-const MOST_GATHERED_VERTICES: usize = 4096;
 
 /// A route with its objects ready to draw. Any number of worlds can share it.
 #[derive(Debug)]
@@ -106,17 +103,17 @@ impl LoadedRoute {
         Placement { origin: placed.position, rotation: placed.rotation }
     }
 
+    /// Whether a placement's triangles are copied into its cell's shape.
+    pub(crate) fn is_gathered(&self, index: usize) -> bool {
+        self.cells.is_gathered[self.route.placements[index].object as usize]
+    }
+
     pub(crate) fn prop(&self, index: usize) -> &Prop {
         &self.props[self.route.placements[index].object as usize]
     }
 }
 
 impl Prop {
-    /// Whether its triangles are copied into its cell's shape.
-    pub(crate) fn is_gathered(&self) -> bool {
-        self.shape.vertices.len() <= MOST_GATHERED_VERTICES && self.shape.joints.len() <= 1
-    }
-
     /// The middle and radius of a sphere round it, in any state, before any formula moves it.
     pub(crate) fn sphere_at_rest(&self) -> (Vec3, f32) {
         let (centre, radius) = self.shape.sphere;

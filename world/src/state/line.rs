@@ -53,9 +53,8 @@ impl Line {
     pub(crate) fn new(route: &Arc<LoadedRoute>, assets: &mut Assets) -> Self {
         let textures = route.props.iter().flat_map(|prop| prop.shape.textures());
         let textures = textures.map(|texture| assets.use_texture(texture)).collect();
-        let alone = route.props.iter().map(|prop| {
-            (!prop.is_gathered() || !prop.shape.joints.is_empty())
-                .then(|| assets.use_shape(&prop.shape))
+        let alone = route.props.iter().zip(&route.cells.is_gathered).map(|(prop, is_gathered)| {
+            (!is_gathered || !prop.shape.joints.is_empty()).then(|| assets.use_shape(&prop.shape))
         });
         Self {
             shapes: alone.collect(),

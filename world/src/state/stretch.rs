@@ -53,11 +53,11 @@ impl Stretch {
         let member = |&index: &u32| Member::new(route, index as usize, origin, assets);
         let mut members: Vec<_> = route.cells.members(cell).iter().map(member).collect();
         // Small objects fade first, so with those last a far cell draws only the start of its indices.
-        let rank = |member: &Member| (!route.prop(member.index).is_gathered(), !member.is_exempt);
+        let rank = |member: &Member| (!route.is_gathered(member.index), !member.is_exempt);
         members.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.radius.total_cmp(&a.radius)));
 
-        let props = members.iter().map(|member| route.prop(member.index));
-        let pieces: Vec<_> = props.filter(|it| it.is_gathered()).map(|it| &*it.shape).collect();
+        let gathered = members.iter().filter(|member| route.is_gathered(member.index));
+        let pieces: Vec<_> = gathered.map(|it| &*route.prop(it.index).shape).collect();
         let forward = route.beside(route.cells.middle(cell)).rotation * Vec3::Z;
         let ahead = |place: &usize| members[*place].centre.dot(forward);
         let mut from_afar: Vec<_> = (0..pieces.len()).collect();
