@@ -4,6 +4,7 @@ use super::Visibility;
 use super::command::Setting;
 use super::folders::Folders;
 use super::text::{Arguments, time_of_day};
+use crate::text::lenient_number;
 use crate::{Diagnostic, Role, limits};
 
 const DEFAULT_BLOCK_LENGTH: f64 = 25.0;
@@ -79,7 +80,7 @@ impl Settings {
 }
 
 fn block_length(arguments: &Arguments) -> Result<f64, Diagnostic> {
-    if crate::text::lenient_number(arguments.text(0)).is_none() {
+    if lenient_number(arguments.text(0)).is_none() {
         arguments.warn(format_args!("no length is given, so blocks are {DEFAULT_BLOCK_LENGTH} m"));
         return Ok(DEFAULT_BLOCK_LENGTH);
     }

@@ -11,7 +11,7 @@ use crate::diagnostic::within;
 use crate::route::objects::{Builtin, Thing};
 use crate::route::text::Arguments;
 use crate::route::{Origin, Structure};
-use crate::text::{lenient_integer, look_up};
+use crate::text::{lenient_integer, lenient_number, look_up};
 use crate::{Diagnostic, limits};
 
 /// A rail as a block's commands leave it. It stays so until its next change.
@@ -104,15 +104,14 @@ impl Rails {
 impl Layout<'_> {
     /// The rail that the first argument names, to be changed in this block.
     fn rail(&mut self, arguments: &Arguments) -> Result<Option<&mut Rail>, Diagnostic> {
-        let index = arguments.number(0).round_ties_even();
-        if index < 0.0 {
+        let written = lenient_number(arguments.text(0)).unwrap_or(0.0);
+        arguments.within(written as usize, limits::RAIL_INDEX, "for a rail's index")?;
+        if written.round_ties_even() < 0.0 {
             arguments.skip("a rail's index cannot be negative");
             return Ok(None);
         }
-        let written = crate::text::lenient_number(arguments.text(0)).unwrap_or(0.0);
-        arguments.within(written as usize, limits::RAIL_INDEX, "for a rail's index")?;
         arguments.within(self.rails.changes.len(), limits::RAIL_CHANGES, "changes to rails")?;
-        Ok(Some(self.rails.change(index as i32, self.block)))
+        Ok(Some(self.rails.change(arguments.integer(0), self.block)))
     }
 
     pub(super) fn change_rail(
@@ -130,7 +129,7 @@ impl Layout<'_> {
     }
 
     pub(super) fn start_rail(&mut self, arguments: &Arguments) -> Result<(), Diagnostic> {
-        if crate::text::lenient_number(arguments.text(0)).is_none_or(|index| index <= 0.5) {
+        if lenient_number(arguments.text(0)).is_none_or(|index| index <= 0.5) {
             arguments.skip("only a rail from 1 can be started or moved");
             return Ok(());
         }
