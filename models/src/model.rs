@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use railod_mesh::Bounds;
 
 use crate::{Animation, Mesh};
@@ -107,12 +107,37 @@ pub struct State {
     pub mesh: Arc<Mesh>,
 }
 
-impl Node {
-    /// Longer than any that an editor allows. A file may repeat one name a great many times.
-    const LONGEST_NAME: usize = 128;
+/// How glTF files are sized and turned as they are read. Many are neither life-size nor along Z.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GltfFit {
+    /// Metres in one of the file's units. Above 0.
+    pub scale: f32,
+    /// Radians about Y. A quarter turn takes +Z to +X.
+    pub turn: f32,
+}
 
+impl Default for GltfFit {
+    fn default() -> Self {
+        Self { scale: 1.0, turn: 0.0 }
+    }
+}
+
+impl GltfFit {
+    /// What it does to a model, in our axes.
+    pub fn transform(self) -> Affine3A {
+        Affine3A::from_rotation_y(self.turn) * Affine3A::from_scale(Vec3::splat(self.scale))
+    }
+}
+
+/// A file may repeat one name a great many times, so a huge one is cut.
+pub(crate) fn short_name(name: &str) -> &str {
+    const LONGEST: usize = 128;
+    &name[..name.floor_char_boundary(LONGEST)]
+}
+
+impl Node {
     pub(crate) fn new(name: &str, parent: Option<usize>, origin: Vec3) -> Self {
-        let name = name[..name.floor_char_boundary(Self::LONGEST_NAME)].into();
+        let name = short_name(name).into();
         let origin = if origin.is_finite() { origin } else { Vec3::ZERO };
         Self { name, parent, origin, surfaces: Vec::new() }
     }
@@ -139,6 +164,12 @@ impl Model {
     /// Itself, and then each coarser level that its file has.
     pub fn levels(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> {
         std::iter::successors(Some(self), |level| level.coarse.as_ref())
+    }
+
+    /// The share of a screen's height that something so high covers from a distance, at 45 degrees,
+    /// as `MSFT_screencoverage` has it. Given that share in place of the distance, it gives the distance.
+    pub fn coverage(height: f32, distance: f32) -> f32 {
+        height / (2.0 * distance * std::f32::consts::FRAC_PI_8.tan())
     }
 
     /// State 0 of each part, with the part's position. No formula is run.

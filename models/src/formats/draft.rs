@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use railod_mesh::VertexColor;
 
 use crate::diagnostic::within;
 use crate::reader::{Mention, UNTEXTURED};
@@ -40,6 +41,8 @@ pub(crate) struct Corner {
 pub(crate) struct Draft {
     path: PathBuf,
     vertices: Vec<Vertex>,
+    /// Those of the vertices, up to the last that has one.
+    colors: Vec<VertexColor>,
     triangles: Vec<[u32; 3]>,
     surfaces: Vec<(Paint, Surface)>,
     /// The vertex last made for each of the file's points.
@@ -59,6 +62,7 @@ impl Draft {
         Self {
             path: path.to_owned(),
             vertices: Vec::new(),
+            colors: Vec::new(),
             surfaces: vec![Default::default()],
             latest: Vec::new(),
             polygon: Vec::new(),
@@ -100,6 +104,31 @@ impl Draft {
     /// Adds a polygon as a fan from its first corner. One with under three corners adds nothing.
     pub(crate) fn face(&mut self, corners: &[Corner]) -> Result<(), Diagnostic> {
         self.split_face(corners, (2..corners.len()).map(|last| [0, last - 1, last]))
+    }
+
+    /// Adds a triangle with a colour at each corner. A point's colour must not change within a surface.
+    pub(crate) fn colored_triangle(
+        &mut self,
+        corners: [Corner; 3],
+        colors: [VertexColor; 3],
+    ) -> Result<(), Diagnostic> {
+        for (corner, color) in corners.iter().zip(colors) {
+            // Another surface's point of that number may differ in colour alone.
+            let latest = self.latest.get_mut(corner.point as usize);
+            let known = |vertex: u32| self.colors.get(vertex as usize).copied().unwrap_or_default();
+            latest
+                .filter(|vertex| known(**vertex) != color)
+                .into_iter()
+                .for_each(|it| *it = u32::MAX);
+        }
+        let before = self.triangles.len();
+        self.face(&corners)?;
+        let added = self.triangles[before..].iter().flatten().zip(colors);
+        for (&vertex, color) in added.filter(|(_, color)| *color != VertexColor::default()) {
+            self.colors.resize(self.vertices.len(), VertexColor::default());
+            self.colors[vertex as usize] = color;
+        }
+        Ok(())
     }
 
     /// Adds a polygon as the given triangles of its corners.
@@ -165,6 +194,21 @@ impl Draft {
         loader: &Loader,
         load: impl Fn(&Path, &Transparency) -> Result<Arc<Texture>, Diagnostic>,
     ) -> Model {
+        let (path, from, animation) = (self.path.clone(), self.from, self.animation.take());
+        let mut nodes = std::mem::take(&mut self.nodes);
+        let mut model = Model::from_mesh(path, self.into_mesh(loader, load, &mut nodes, 0));
+        model.parts[0].animation = animation.map(Arc::new);
+        Model { from, nodes, ..model }
+    }
+
+    /// Gives its surfaces to the `nodes` that its paints name, as those of the part with this index.
+    pub(crate) fn into_mesh(
+        mut self,
+        loader: &Loader,
+        load: impl Fn(&Path, &Transparency) -> Result<Arc<Texture>, Diagnostic>,
+        nodes: &mut [Node],
+        part: usize,
+    ) -> Mesh {
         if self.out_of_range > 0 {
             let (count, limit) = (self.out_of_range, limits::COORDINATE);
             let message =
@@ -177,14 +221,15 @@ impl Draft {
         let used = self.surfaces.into_iter().filter(|(_, surface)| surface.faces > 0);
         let surfaces = used.enumerate().map(|(index, (paint, surface))| {
             if let Some(node) = paint.node {
-                self.nodes[node].surfaces.push((0, index));
+                nodes[node].surfaces.push((part, index));
             }
             let texture = |file: Option<Mention>| {
                 let file = file?;
                 let loaded = load(file.path(), &paint.transparency);
                 loaded.map_err(|cause| loader.report(file.failed(cause, UNTEXTURED))).ok()
             };
-            let (day, night) = (texture(paint.day), texture(paint.night));
+            let day = texture(paint.day).or(paint.material.day);
+            let night = texture(paint.night).or(paint.material.night);
             let unlit = paint.material.unlit || (day.is_some() && night.is_some());
             let repeat = paint.repeat.unwrap_or(repeat);
             Surface {
@@ -195,11 +240,10 @@ impl Draft {
         let surfaces = surfaces.collect();
         self.vertices.shrink_to_fit();
         self.triangles.shrink_to_fit();
-        let (vertices, triangles) = (self.vertices, self.triangles);
-        let mesh = Mesh { vertices, triangles, surfaces, colors: Vec::new() };
-        let mut model = Model::from_mesh(self.path, mesh);
-        model.parts[0].animation = self.animation.map(Arc::new);
-        Model { from: self.from, nodes: self.nodes, ..model }
+        if !self.colors.is_empty() {
+            self.colors.resize(self.vertices.len(), VertexColor::default());
+        }
+        Mesh { vertices: self.vertices, triangles: self.triangles, surfaces, colors: self.colors }
     }
 }
 

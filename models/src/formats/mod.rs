@@ -5,6 +5,8 @@ pub(crate) mod animated;
 #[cfg(feature = "csv")]
 pub(crate) mod csv;
 mod draft;
+#[cfg(feature = "gltf")]
+pub(crate) mod gltf;
 #[cfg(feature = "l3dobj")]
 mod l3dobj;
 #[cfg(feature = "mdl")]
@@ -22,7 +24,7 @@ pub(crate) use self::draft::{Corner, Draft, Paint};
 use crate::text::look_up;
 use crate::{Diagnostic, Format, Loader};
 
-const EXTENSIONS: [(&str, Format); 8] = [
+const EXTENSIONS: [(&str, Format); 10] = [
     ("b3d", Format::B3d),
     ("csv", Format::Csv),
     ("animated", Format::Animated),
@@ -31,6 +33,8 @@ const EXTENSIONS: [(&str, Format); 8] = [
     ("l3dobj", Format::L3dObj),
     ("s", Format::Shape),
     ("mdl", Format::Mdl),
+    ("gltf", Format::Gltf),
+    ("glb", Format::Gltf),
 ];
 
 /// Levels in one file.
@@ -89,7 +93,7 @@ pub(crate) fn may_show_in_openbve(file: &Path, cause: &Diagnostic) -> bool {
     };
     match by_extension(file) {
         None => is_group(),
-        Some(Format::Mdl) => false,
+        Some(Format::Mdl | Format::Gltf) => false,
         Some(_) => ![A_ROUTE, NO_COMMAND].contains(&&*cause.message),
     }
 }

@@ -24,7 +24,7 @@ use crate::diagnostic::within;
 use crate::files::normalize;
 use crate::source::Source;
 use crate::texture::{Image, Transparency};
-use crate::{Diagnostic, Files, Model, Reference, Texture, limits};
+use crate::{Diagnostic, Files, GltfFit, Model, Reference, Texture, limits};
 
 type Loaded<T> = Result<T, Diagnostic>;
 type Progress = dyn Fn(usize, &Path) + Send + Sync;
@@ -38,6 +38,7 @@ pub struct Loader {
     progress: Option<Box<Progress>>,
     encoding_help: String,
     as_openbve: bool,
+    gltf_fit: GltfFit,
     log: Mutex<Log>,
     losses: Mutex<Log>,
     /// `None` unless it is recording.
@@ -68,6 +69,7 @@ impl Loader {
             progress: None,
             encoding_help: "name the file's encoding, or save it as UTF-8 with a mark (BOM)".into(),
             as_openbve: false,
+            gltf_fit: GltfFit::default(),
             log: Mutex::default(),
             losses: Mutex::default(),
             references: None,
@@ -96,6 +98,16 @@ impl Loader {
     /// Sets the advice that goes with bytes that do not decode, so that it can name the host's own setting.
     pub fn with_encoding_help(self, help: impl Into<String>) -> Self {
         Self { encoding_help: help.into(), ..self }
+    }
+
+    /// Sizes and turns every glTF file that it reads.
+    pub fn with_gltf_fit(self, gltf_fit: GltfFit) -> Self {
+        Self { gltf_fit, ..self }
+    }
+
+    /// What [`with_gltf_fit`](Self::with_gltf_fit) set.
+    pub fn gltf_fit(&self) -> GltfFit {
+        self.gltf_fit
     }
 
     /// Leaves out of a car what OpenBVE does not draw there, and this reader otherwise does: the rest

@@ -33,6 +33,8 @@ impl Loader {
         let model = match formats::by_extension(&path) {
             #[cfg(feature = "animated")]
             Some(Format::Animated) => formats::animated::load(self, &path).map(Arc::new),
+            #[cfg(feature = "gltf")]
+            Some(Format::Gltf) => formats::gltf::load(self, &path).map(Arc::new),
             _ => self.static_model(&path),
         };
         // Threads that raced to here all leave with the winner's `Arc`.

@@ -48,6 +48,27 @@ impl Loader {
         })
     }
 
+    /// An image that lies inside the file `holder`.
+    pub(crate) fn embedded_texture(
+        &self,
+        holder: &Path,
+        bytes: &[u8],
+    ) -> Result<Arc<Texture>, Diagnostic> {
+        self.check_budget(holder)?;
+        let decoded =
+            texture::decode(holder, bytes).map_err(|why| Diagnostic::error(holder, why))?;
+        Ok(self.intern(decoded))
+    }
+
+    /// A texture that the reader of `holder` makes from others.
+    pub(crate) fn made_texture(
+        &self,
+        holder: &Path,
+        make: impl FnOnce() -> Texture,
+    ) -> Result<Arc<Texture>, Diagnostic> {
+        self.check_budget(holder).map(|()| self.intern(make()))
+    }
+
     /// A texture that is still in use is found again by its pixels, so it is never held twice.
     pub(super) fn release_textures(&self) {
         self.images.retain(|_| false);

@@ -41,17 +41,24 @@ pub(crate) enum AlphaUse {
     Test(u8),
 }
 
+impl AlphaUse {
+    /// The least alpha that is solid, if all others are clear.
+    pub(crate) fn threshold(self) -> Option<u8> {
+        match self {
+            Self::Blend => None,
+            Self::Ignore => Some(0),
+            Self::Test(threshold) => Some(threshold),
+        }
+    }
+}
+
 impl Transparency {
     /// `None` where the image stays as it is.
     pub(crate) fn apply(&self, image: &Image, mask: Option<&Texture>) -> Option<Texture> {
         let Texture { width, height, ref pixels, alpha, .. } = *image.texture;
         let key = self.key.map(|key| key.color(image));
         let key = key.filter(|&key| pixels.iter().any(|&pixel| rgb(pixel) == key));
-        let threshold = match self.alpha {
-            AlphaUse::Blend => None,
-            AlphaUse::Ignore => Some(0),
-            AlphaUse::Test(threshold) => Some(threshold),
-        };
+        let threshold = self.alpha.threshold();
         let keeps_alpha = threshold.is_none() || alpha == Alpha::Opaque;
         if key.is_none() && mask.is_none() && keeps_alpha && !self.inverts_lightness {
             return None;

@@ -16,6 +16,7 @@ fn differences(model: &Model, expected: &Value) -> Vec<String> {
     let surfaces = meshes().flat_map(|mesh| &mesh.surfaces);
     let counts = [
         ("faces", meshes().map(Mesh::polygons).sum()),
+        ("triangles", meshes().map(Mesh::triangles).sum()),
         ("lit_faces", meshes().map(Mesh::lit_polygons).sum()),
         ("textures", surfaces.filter(|surface| surface.material.day.is_some()).count()),
     ];
@@ -40,9 +41,9 @@ fn differences(model: &Model, expected: &Value) -> Vec<String> {
     differences
 }
 
-/// Checks every line of a folder's `expected.jsonl`.
-pub(crate) fn agrees_with_reference(folder: &Path) {
-    let lines = std::fs::read_to_string(folder.join("expected.jsonl")).unwrap();
+/// Checks every line of a file of figures in a folder.
+fn agrees_with_reference(folder: &Path, figures: &str) {
+    let lines = std::fs::read_to_string(folder.join(figures)).unwrap();
     let (loader, mut faults) = (Loader::new(Disk), Vec::new());
     for line in lines.lines() {
         let expected: Value = serde_json::from_str(line).unwrap();
@@ -60,12 +61,16 @@ pub(crate) fn agrees_with_reference(folder: &Path) {
 #[test]
 #[ignore = "needs RAILOD_CORPUS"]
 fn every_model_has_its_reference_figures() {
-    agrees_with_reference(&corpus());
+    agrees_with_reference(&corpus(), "expected.jsonl");
+    agrees_with_reference(&corpus(), "expected-gltf.jsonl");
 }
 
 #[test]
 fn awkward_files_have_their_reference_figures() {
-    agrees_with_reference(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
+    agrees_with_reference(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"),
+        "expected.jsonl",
+    );
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod csv;
 mod dds;
 mod decoding;
 mod formula;
+mod gltf;
 mod l3dobj;
 mod limits;
 mod loader;

@@ -9,7 +9,7 @@ mod parse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec2, Vec3};
 use hashbrown::HashMap;
 
 pub use self::outline::{Listed, Outline, OutlineKind, OutlineSection};
@@ -32,6 +32,7 @@ pub(crate) fn load(loader: &Loader, path: &Path) -> Result<Model, Diagnostic> {
         triangles: 0,
         terms: 0,
         repeating: HashMap::new(),
+        joined: HashMap::new(),
     };
     expansion.expand(&root, Vec3::ZERO)?;
     Ok(Model {
@@ -149,6 +150,8 @@ struct Expansion<'a> {
     terms: usize,
     /// Copies of meshes whose textures must repeat because they are shifted.
     repeating: HashMap<(PathBuf, [bool; 2]), Arc<Mesh>>,
+    /// Each glTF file as one mesh, since an included file is one part.
+    joined: HashMap<PathBuf, Arc<Mesh>>,
 }
 
 impl Expansion<'_> {
@@ -201,14 +204,32 @@ impl Expansion<'_> {
             .model(file.path())
             .map_err(|cause| file.left_out(self.loader, cause, fallback));
         let Ok(model) = model else { return Ok(None) };
-        if model.format == Format::Shape {
-            self.loader.report(
-                file.diagnostic(Severity::Warning, "an MSTS shape is frozen in its rest pose here"),
-            );
-        }
+        let frozen = match model.format {
+            Format::Shape => Some("an MSTS shape is frozen in its rest pose here"),
+            Format::Gltf
+                if !model.lights.is_empty()
+                    || model.parts.iter().any(|it| it.animation.is_some()) =>
+            {
+                Some("a glTF model is frozen in its rest pose here, and has no lights")
+            }
+            _ => None,
+        };
+        frozen
+            .into_iter()
+            .for_each(|it| self.loader.report(file.diagnostic(Severity::Warning, it)));
         self.triangles += model.at_rest().map(|(mesh, _)| mesh.triangles()).sum::<usize>();
         within(&self.chain[0], self.triangles, limits::TRIANGLES, "triangles after expansion")?;
-        Ok(model.parts.first().cloned())
+        if model.format != Format::Gltf {
+            return Ok(model.parts.first().cloned());
+        }
+        let joined = self.joined.entry(model.path.clone()).or_insert_with(|| {
+            let mut mesh = Mesh::default();
+            for (own, at) in model.at_rest() {
+                mesh.append(own, Affine3A::from_translation(at), Vec2::ZERO);
+            }
+            Arc::new(mesh)
+        });
+        Ok(Model::from_mesh(&model.path, Arc::clone(joined)).parts.pop())
     }
 
     fn state(
