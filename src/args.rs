@@ -19,6 +19,15 @@ pub(crate) struct ReadArgs {
     /// The encoding of text with no byte-order mark, such as shift_jis [default: utf-8]
     #[arg(long, value_name = "LABEL", value_parser = encoding)]
     pub(crate) encoding: Option<&'static Encoding>,
+    /// Multiply the size of glTF models by this
+    #[arg(long, value_name = "FACTOR", value_parser = number(1e-6..=1e6))]
+    pub(crate) scale: Option<f32>,
+    /// Tip glTF models about X; 90 takes +Z to +Y
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = number(-360.0..=360.0))]
+    pub(crate) tilt: Option<f32>,
+    /// Turn glTF models about Y, after any tilt; 90 takes +Z to +X
+    #[arg(long, value_name = "DEG", allow_negative_numbers = true, value_parser = number(-360.0..=360.0))]
+    pub(crate) turn: Option<f32>,
 }
 
 /// For commands that read routes.
@@ -87,7 +96,7 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
         .ok_or("expected a label such as windows-1252, shift_jis or gbk")
 }
 
-fn assignment(text: &str) -> Result<(String, f64), String> {
+pub(crate) fn assignment(text: &str) -> Result<(String, f64), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as leftDoors=1")?;
     let value = finite(value).ok_or("the value must be a number")?;
     TrainState::default().set(name.trim(), value).map_err(|unknown| unknown.to_string())?;

@@ -4,13 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use railod_models::{Diagnostic, Disk, Files, Loader};
+use railod_models::{Diagnostic, Disk, Files, GltfFit, Loader};
 use railod_render::{Depot, LoadedCar, LoadedTrain, Options, TrainOptions, cfg_diagnostic};
 use railod_tiers::Preset;
 
 use crate::args::{ReadArgs, TrainArgs};
 use crate::console::{Console, shown};
+use crate::life_size::misfits;
 use crate::progress::Progress;
+use crate::unused::GLTF;
 
 pub(crate) const ENCODING_HELP: &str = "name the file's encoding with --encoding, such as shift_jis or windows-1252, or save it as UTF-8 with a mark (BOM)";
 
@@ -21,7 +23,9 @@ impl ReadArgs {
 
     pub(crate) fn loader(&self, files: impl Files + 'static) -> (Loader, Progress) {
         let (progress, on_read) = Progress::of_files();
-        let loader = Loader::new(files).with_encoding(self.encoding());
+        let [tilt, turn] = [self.tilt, self.turn].map(|angle| angle.unwrap_or(0.0).to_radians());
+        let fit = GltfFit { scale: self.scale.unwrap_or(1.0), tilt, turn };
+        let loader = Loader::new(files).with_encoding(self.encoding()).with_gltf_fit(fit);
         (loader.with_encoding_help(ENCODING_HELP).with_progress(on_read), progress)
     }
 }
@@ -55,6 +59,7 @@ impl TrainArgs {
         self.options.iter().chain(&self.later_input).for_each(|path| loader.count_as_read(path));
         let mut depot = Depot::new(loader, options);
         let loaded = load(&mut depot).and_then(|loaded| {
+            self.read.refuse_fit(&depot.loader().files_read(), &GLTF)?;
             depot.write_dump().context("cannot write the file that OBND_LOD_DUMP names")?;
             Ok(loaded)
         });
@@ -73,6 +78,8 @@ impl TrainArgs {
         let (depot, stock) = self.load(Disk, self.options(console)?, |depot| {
             let stock = depot.train(path, &self.train_options())?;
             self.refuse_unused(&stock.cars.iter().map(Arc::as_ref).collect::<Vec<_>>())?;
+            let loader = depot.loader();
+            misfits(&stock, loader.gltf_fit()).into_iter().for_each(|it| loader.report(it));
             Ok(stock)
         });
         let stock = stock.inspect_err(|_| console.report(&depot.loader().take_diagnostics()))?;

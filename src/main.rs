@@ -11,6 +11,7 @@ mod check;
 mod console;
 mod demo;
 mod info;
+mod life_size;
 mod lights;
 mod load;
 mod progress;

@@ -1,12 +1,28 @@
 //! Refuses a flag that would have no effect on what was loaded.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use railod_render::LoadedCar;
 
-use crate::args::TrainArgs;
+use crate::args::{ReadArgs, TrainArgs};
 use crate::console::BadUsage;
+
+pub(crate) const GLTF: [&str; 2] = ["gltf", "glb"];
+
+impl ReadArgs {
+    /// Refuses the flags that size and turn glTF models, unless a file has one of some extensions.
+    pub(crate) fn refuse_fit(&self, files: &[PathBuf], extensions: &[&str]) -> Result<()> {
+        let mut found = files.iter().filter_map(|file| file.extension());
+        let is_used = found.any(|it| extensions.iter().any(|known| it.eq_ignore_ascii_case(known)));
+        let flags = [("--scale", self.scale), ("--tilt", self.tilt), ("--turn", self.turn)];
+        for (flag, value) in flags {
+            ensure!(is_used || value.is_none(), unused(flag, "no model is a glTF file"));
+        }
+        Ok(())
+    }
+}
 
 impl TrainArgs {
     /// For commands that never run a train's formulas in any state but the default.
@@ -23,7 +39,7 @@ impl TrainArgs {
         }
         if self.switch.is_some() {
             let switching = cars.iter().filter(|car| switches(car)).count();
-            let why = "it is for an MDL model with two levels, given as the train";
+            let why = "it is for a model with levels of its own, given as the train";
             ensure!(switching > 0, unused("--switch", why));
             let why = "--switch sets the levels in its place";
             ensure!(self.lod_cfg.is_none() || switching < cars.len(), unused("--lod-cfg", why));

@@ -41,7 +41,7 @@ pub use formula::{
     Formula, FormulaError, Inputs, TrainState, TrainVariable, UnknownVariable, VariableSet,
 };
 pub use loader::{Loader, TextureFile, TextureUse};
-pub use model::*;
+pub use model::{Format, GltfFit, Model, ModelLight, Node, Part, State};
 pub use motion::{Animation, Channel, Damping, Elapsed, Motion, Pose};
 pub use railod_mesh::{self as mesh, Alpha, Glow, Material, Mesh, Surface, Texture, Vertex, glam};
 pub use reference::{Reference, Role, Spelling};

@@ -112,20 +112,23 @@ pub struct State {
 pub struct GltfFit {
     /// Metres in one of the file's units. Above 0.
     pub scale: f32,
-    /// Radians about Y. A quarter turn takes +Z to +X.
+    /// Radians about X, for a file that has Z up. A quarter turn takes +Z to +Y.
+    pub tilt: f32,
+    /// Radians about Y, after the tilt. A quarter turn takes +Z to +X.
     pub turn: f32,
 }
 
 impl Default for GltfFit {
     fn default() -> Self {
-        Self { scale: 1.0, turn: 0.0 }
+        Self { scale: 1.0, tilt: 0.0, turn: 0.0 }
     }
 }
 
 impl GltfFit {
     /// What it does to a model, in our axes.
     pub fn transform(self) -> Affine3A {
-        Affine3A::from_rotation_y(self.turn) * Affine3A::from_scale(Vec3::splat(self.scale))
+        let turn = Affine3A::from_rotation_y(self.turn) * Affine3A::from_rotation_x(-self.tilt);
+        turn * Affine3A::from_scale(Vec3::splat(self.scale))
     }
 }
 

@@ -17,14 +17,14 @@ use self::route::RouteContents;
 use crate::args::{ChanceArgs, ReadArgs};
 use crate::console::{Console, Message, plain};
 use crate::table::counted;
-use crate::unused::unused;
+use crate::unused::{GLTF, unused};
 
 #[derive(Args)]
 pub(crate) struct Info {
     /// Model files of any format, and routes
     #[arg(required = true, value_name = "MODEL")]
     models: Vec<PathBuf>,
-    /// Which level of an MDL model: 0 is fine and 1 coarse
+    /// Which of a glTF, MDL or MSTS model's own levels; 0 is the finest
     #[arg(long, value_name = "N", default_value_t = 0)]
     level: usize,
     /// List every object of a route, with its box
@@ -80,6 +80,8 @@ impl Info {
     }
 
     fn refuse_unused(&self) -> Result<()> {
+        // An .animated file may include one.
+        self.read.refuse_fit(&self.models, &[&GLTF[..], &["animated"]].concat())?;
         let loader = Loader::new(Disk).with_encoding(self.read.encoding());
         let routes = || self.models.iter().filter(|path| loader.is_route(path)).count();
         let flags = [("--placed", self.placed), ("--seed", self.chance.seed.is_some())];
@@ -112,17 +114,10 @@ impl Info {
 
     fn load(&self, loader: &Loader, path: &Path) -> Result<Arc<Model>, Diagnostic> {
         let model = loader.model(path)?;
-        match (self.level, &model.coarse) {
-            (0, _) => Ok(model),
-            (1, Some(coarse)) => Ok(Arc::clone(coarse)),
-            (level, coarse) => {
-                let last = usize::from(coarse.is_some());
-                Err(Diagnostic::error(
-                    path,
-                    format!("there is no level {level}: the last is level {last}"),
-                ))
-            }
-        }
+        model.levels().nth(self.level).cloned().ok_or_else(|| {
+            let (level, last) = (self.level, model.levels().count() - 1);
+            Diagnostic::error(path, format!("there is no level {level}: the last is level {last}"))
+        })
     }
 }
 

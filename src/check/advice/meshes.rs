@@ -66,6 +66,10 @@ fn unjoined(mesh: &Mesh, path: String, shown: usize) -> Advice {
 /// `None` for a part that is wanted from afar, or that no formula can simply hide.
 fn hiding(folder: &Path, file: &MeshFile) -> Option<(String, Option<String>)> {
     let holder = file.part.included_by.last().filter(|_| file.is_dispensable)?;
+    // A glTF node lies within its file, where no formula can be written.
+    if file.state.path.starts_with(holder) {
+        return None;
+    }
     let (name, holders) = (
         part_path(holder.parent()?, &file.state.path),
         first_of(folder, holder, file.holders.len()),

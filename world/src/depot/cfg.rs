@@ -98,7 +98,18 @@ impl Cfg {
         model.parts.iter().map(find).collect()
     }
 
-    pub(super) fn levels(&self, loader: &Loader, detail: Detail, section: &Section) -> Levels {
+    /// A car's section's levels, or else those of its `exterior`'s own file.
+    pub(super) fn levels(
+        &self,
+        loader: &Loader,
+        detail: Detail,
+        car: usize,
+        exterior: &Arc<Model>,
+    ) -> Levels {
+        let section = self.value().for_car(car);
+        if section.levels.is_empty() {
+            return own_levels(detail, section, exterior);
+        }
         let (contents, mut models): (Vec<_>, Vec<_>) =
             section.levels.iter().map(|level| self.load(loader, level)).unzip();
         let ladder = ladder(detail, section, &contents);
@@ -193,10 +204,12 @@ impl Cfg {
                 fall_back("has no faces", Some("write `@none` to draw nothing"))
             }
             Ok(model) => {
-                if model.format == Format::Mdl {
-                    let message =
-                        "OBND cannot load an MDL model, and shows the stand-in for this level";
-                    self.report(loader, Severity::Note, level.object_span, message.into(), None);
+                let unread = [(Format::Mdl, "an MDL"), (Format::Gltf, "a glTF")];
+                for (_, kind) in unread.iter().filter(|(format, _)| *format == model.format) {
+                    let message = format!(
+                        "OBND cannot load {kind} model, and shows the stand-in for this level"
+                    );
+                    self.report(loader, Severity::Note, level.object_span, message, None);
                 }
                 (Content::Model, Some(model))
             }
@@ -216,6 +229,17 @@ impl Cfg {
         let text = &self.parsed.source.text;
         loader.report(if self.is_file { diagnostic.at(text, span.range()) } else { diagnostic });
     }
+}
+
+/// The levels that a model's own file gives distances for. They replace no bogie and no light.
+fn own_levels(detail: Detail, section: &Section, model: &Arc<Model>) -> Levels {
+    let level = |own: &Arc<Model>| {
+        let level = Level::new(own.from?, false, Object::Model(String::new()));
+        Some((level, Some(Arc::clone(own))))
+    };
+    let (levels, models): (Vec<_>, Vec<_>) = model.levels().filter_map(level).unzip();
+    let section = Section { levels, keep_lights: true, keep_bogies: true, ..section.clone() };
+    Levels { ladder: ladder(detail, &section, &vec![Content::Model; models.len()]), models }
 }
 
 /// `contents` says what each of the section's levels turned out to draw.

@@ -122,7 +122,24 @@ impl CarKind {
         place: (usize, usize),
     ) -> Self {
         let has_stand_in = exterior.boxes.iter().any(|model| model.piece == Piece::StandIn);
+        let is_own = |model: &&CarModel| {
+            exterior
+                .model
+                .shape
+                .model
+                .levels()
+                .skip(1)
+                .any(|it| Arc::ptr_eq(it, &model.shape.model))
+        };
+        let own_levels: Vec<Piece> =
+            others.iter().filter(is_own).map(|model| model.piece).collect();
         let layers = |rung: &Rung, model: &CarModel| match rung.kind {
+            // A level of the exterior's own file is whole, with its own lamps.
+            _ if model.piece == Piece::Exterior
+                && rung.source.is_some_and(|it| own_levels.contains(&Piece::Model(it))) =>
+            {
+                Layers::empty()
+            }
             // A car that no box could be fitted to keeps its body, rather than vanish.
             LevelKind::StandIn if !has_stand_in && model.piece == Piece::Exterior => {
                 rung.layers(model.piece) | Layers::BODY

@@ -4,6 +4,7 @@ mod cfg;
 mod dump;
 mod headcount;
 mod kind;
+mod model_light;
 mod openbve;
 mod paths;
 mod placed;

@@ -128,11 +128,14 @@ impl TrainSource {
         let has_levels = cfg.file().is_some() || self.options.levels.is_some();
         let coarse =
             train.cars.first().filter(|_| train.lone).and_then(|car| car.exterior.coarse.clone());
-        let two_level =
-            coarse.filter(|_| !has_levels || self.options.switch.is_some()).map(|coarse| Levels {
-                ladder: Ladder::two_level(self.options.switch.unwrap_or(f32::MAX)),
-                models: vec![Some(coarse)],
-            });
+        // One whose file says where it starts joins the car's ladder instead.
+        let switches = |coarse: &Arc<Model>| {
+            self.options.switch.is_some() || (!has_levels && coarse.from.is_none())
+        };
+        let two_level = coarse.filter(switches).map(|coarse| Levels {
+            ladder: Ladder::two_level(self.options.switch.unwrap_or(f32::MAX)),
+            models: vec![Some(coarse)],
+        });
         let small =
             detail.settings.filter(|_| two_level.is_none()).map(|settings| settings.small_parts());
         let exteriors: Vec<Exterior> =
@@ -146,10 +149,11 @@ impl TrainSource {
             if is_shape {
                 cfg.note_unused(&self.loader, index);
             }
-            let levels = by_section.entry(section).or_insert_with(|| match &two_level {
+            let own = car.exterior.coarse.as_ref().map(Arc::as_ptr);
+            let levels = by_section.entry((section, own)).or_insert_with(|| match &two_level {
                 _ if is_shape => Levels { ladder: Ladder::always_full(), models: Vec::new() },
                 Some(levels) => levels.clone(),
-                None => cfg.levels(&self.loader, detail, cfg.value().for_car(index)),
+                None => cfg.levels(&self.loader, detail, index, &car.exterior),
             });
             let exterior = &exteriors[*look];
             let centre = if train.lone { middle_of(exterior) } else { Vec3::Y * car.height / 2.0 };

@@ -8,6 +8,7 @@ use railod_models::{Car, Diagnostic, Severity, Train};
 use super::Depot;
 use super::headcount::Headcount;
 use super::kind::CarKind;
+use super::model_light::light_of;
 use super::source::{TrainOptions, TrainSource};
 use crate::light_asset::LightAsset;
 use crate::options::{Detail, Options};
@@ -96,7 +97,11 @@ impl Depot {
 
     /// Each car's lights. One that is wrong is left out with a warning.
     fn lights(&self, train: &Train) -> Vec<Vec<Arc<LightAsset>>> {
-        let mut cars = vec![Vec::new(); train.cars.len()];
+        let own = |car: &Car| {
+            let lights = car.exterior.lights.iter().filter_map(light_of);
+            lights.map(|light| Arc::new(light.into())).collect()
+        };
+        let mut cars: Vec<Vec<_>> = train.cars.iter().map(own).collect();
         // The files beside a model that lies in a train folder describe that train, not the model.
         if train.lone && self.loader.resolve(&train.folder, "train.dat").is_some() {
             return cars;

@@ -13,7 +13,7 @@ use crate::diagnostic::within;
 use crate::source::Source;
 use crate::{Diagnostic, Loader, Severity, Texture, limits};
 
-/// The extensions that a file may require. Any `KHR_materials_` one may be too, as it only shades.
+/// The extensions that a file may require.
 const READ: [&str; 17] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
@@ -32,6 +32,23 @@ const READ: [&str; 17] = [
     "MSFT_packing_normalRoughnessMetallic",
     "MSFT_packing_occlusionRoughnessMetallic",
     "MSFT_texture_dds",
+];
+/// And these, after `KHR_materials_`. Most only shade in ways that we do not draw.
+const SHADING: [&str; 14] = [
+    "anisotropy",
+    "clearcoat",
+    "diffuse_transmission",
+    "dispersion",
+    "emissive_strength",
+    "ior",
+    "iridescence",
+    "pbrSpecularGlossiness",
+    "sheen",
+    "specular",
+    "transmission",
+    "unlit",
+    "variants",
+    "volume",
 ];
 const GLB_HEADER: usize = 12;
 
@@ -138,7 +155,10 @@ impl<'a> Document<'a> {
         if !version.starts_with("2.") {
             return Err(self.error(format_args!("this is glTF {version}, and only 2 is read")));
         }
-        let is_read = |name: &str| READ.contains(&name) || name.starts_with("KHR_materials_");
+        let is_read = |name: &str| match name.strip_prefix("KHR_materials_") {
+            Some(shading) => SHADING.contains(&shading),
+            None => READ.contains(&name),
+        };
         match self.root.extensions_required.iter().find(|name| !is_read(name)) {
             None => Ok(()),
             Some(name) => Err(self

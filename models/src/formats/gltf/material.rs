@@ -92,7 +92,6 @@ impl Look {
         let day = base.as_ref().map(|base| Arc::clone(&base.texture));
         let (two_sided, unlit) = (source.double_sided, is_unlit);
         let mut material = Material { day, repeat, two_sided, unlit, ..Material::plain(color) };
-        restore(&mut material, &extras(&source.extras)["railod"]);
 
         let mut emission = None;
         match emissive.filter(|_| factor != Vec3::ZERO) {
@@ -106,6 +105,7 @@ impl Look {
             Some(own) => emission = Some(Emission::of(document, &material, &own.texture, factor)?),
         }
         material.emissive = material.emissive.min(Vec3::ONE);
+        restore(document, &mut material, &extras(&source.extras)["railod"])?;
         Ok(Self { material, mapping, emission, blends: alpha == AlphaUse::Blend })
     }
 }
@@ -132,11 +132,23 @@ fn color_and_alpha(source: &json::Material) -> (Vec4, AlphaUse) {
 }
 
 /// Puts back what a baked file keeps in `extras`, because glTF cannot say it.
-fn restore(material: &mut Material, kept: &Value) {
+fn restore(document: &Document, material: &mut Material, kept: &Value) -> Result<(), Diagnostic> {
     material.color = numbers(&kept["color"]).map_or(material.color, unit_color);
+    let emissive = numbers(&kept["emissive"]).map_or(material.emissive, Vec3::from);
+    material.emissive = emissive.clamp(Vec3::ZERO, Vec3::ONE);
     material.additive = kept["additive"] == true;
     material.glow = numbers(&kept["glow"]).map(|[half_distance, exponent]| Glow {
         half_distance: half_distance.max(1.0),
         exponent: if exponent < 4.0 { 2 } else { 4 },
     });
+    // A glow's darkness was written as alpha, since glTF can only blend.
+    if let Some(glow) = material.day.take_if(|_| material.additive) {
+        let darkened = |x, y| {
+            let [r, g, b, a] = glow.pixels[(y * glow.width + x) as usize].map(u32::from);
+            let [r, g, b] = [r, g, b].map(|it| ((it * a + 127) / 255) as u8);
+            [r, g, b, u8::MAX]
+        };
+        material.day = Some(document.made_texture([glow.width, glow.height], darkened)?);
+    }
+    Ok(())
 }

@@ -11,13 +11,15 @@ use crate::{Diagnostic, Loader, normalize};
 
 /// Every component of an accessor is then aligned.
 const ALIGNMENT: usize = 4;
+/// The extensions that glTF gives to a buffer's file.
+const BUFFER_FILES: [&str; 3] = ["bin", "glbin", "glbuf"];
 
 impl Loader {
     /// A glTF file's JSON and the one buffer that it then needs, as a `.glb` would hold them.
     ///
     /// Views are decompressed, images are taken in, and `scene` is always given. `buffers` is for
     /// the caller to write. Every other value and index stays as it is. An image that cannot be had
-    /// becomes `placeholder`, which is a PNG file.
+    /// becomes `placeholder`, which is a PNG file. A buffer's file must be named as one, such as `.bin`.
     pub fn gltf_package(
         &self,
         path: &Path,
@@ -27,6 +29,7 @@ impl Loader {
         let text = document.source.text.trim_end_matches('\0');
         let mut json: Value = serde_json::from_str(text).map_err(|cause| document.error(cause))?;
         let (buffers, mut binary) = (Buffers::new(&document), Vec::new());
+        vet_buffers(&buffers)?;
         let mut place = |view: &mut Value, bytes: &[u8]| {
             buffers.hold(bytes.len())?;
             binary.resize(binary.len().next_multiple_of(ALIGNMENT), 0);
@@ -75,6 +78,21 @@ impl Loader {
         top.insert("scene".into(), document.scene()?.0.into());
         Ok((json, binary))
     }
+}
+
+/// Any file at all will do as a buffer, and would then be carried into one that is shared.
+fn vet_buffers(buffers: &Buffers) -> Result<(), Diagnostic> {
+    let uris = buffers.document.root.buffers.iter().filter_map(|buffer| buffer.uri.as_deref());
+    for uri in uris {
+        let Ok(Target::File(file)) = buffers.follow(uri) else { continue };
+        let extension = file.extension().unwrap_or_default();
+        if !BUFFER_FILES.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            let message = format!("`{uri}` is not named as a buffer, so it is not copied");
+            let help = "if it is the model's own data, give it the extension .bin".to_owned();
+            return Err(buffers.document.error(message).with_help(help));
+        }
+    }
+    Ok(())
 }
 
 /// The crate also takes a list where glTF has an object.

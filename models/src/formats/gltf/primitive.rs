@@ -90,14 +90,15 @@ impl Attributes<'_> {
                 self.fault(format_args!("the index {past} is past its {vertices} vertices"))
             );
         }
-        let runs = corners.array_windows().enumerate();
+        let runs = corners.array_windows();
         Ok(match self.primitive.mode {
             Checked::Valid(Mode::Triangles) => corners.as_chunks().0.to_vec(),
             Checked::Valid(Mode::TriangleStrip) => runs
+                .enumerate()
                 .map(|(at, &[a, b, c])| if at % 2 == 0 { [a, b, c] } else { [a, c, b] })
                 .collect(),
             Checked::Valid(Mode::TriangleFan) => {
-                runs.map(|(_, &[_, b, c])| [b, c, corners[0]]).collect()
+                runs.map(|&[_, b, c]| [b, c, corners[0]]).collect()
             }
             Checked::Valid(_) => {
                 self.buffers.document.say(Severity::Note, "points and lines are not drawn");

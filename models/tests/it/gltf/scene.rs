@@ -66,8 +66,11 @@ fn a_fit_sizes_and_turns_meshes_and_lights() {
     let file = File::new()
         .with("nodes", nodes)
         .with("extensions", json!({ "KHR_lights_punctual": { "lights": lights } }));
-    let loader =
-        loader(&[("a.glb", file.glb())]).with_gltf_fit(GltfFit { scale: 2.0, turn: FRAC_PI_2 });
+    let loader = loader(&[("a.glb", file.glb())]).with_gltf_fit(GltfFit {
+        scale: 2.0,
+        tilt: 0.0,
+        turn: FRAC_PI_2,
+    });
     let model = loader.model("a.glb".as_ref()).unwrap();
     assert_near(model.bounds().unwrap().max, [0., 2., 4.]);
     let [spot] = &model.lights[..] else { panic!("{:?}", model.lights) };
