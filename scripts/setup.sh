@@ -41,3 +41,16 @@ install_missing() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${packages[@]}" >&2
 }
+
+# need_from_npm PACKAGE VERSION: installs it under target, where node and the shell then find it.
+need_from_npm() {
+    local folder="$PWD/target/npm/$1-$2"
+    need nodejs command -v node
+    need npm command -v npm
+    install_missing
+    if [[ ! -d $folder/node_modules/$1 ]]; then
+        echo "Installing what is missing, with npm: $1 $2" >&2
+        npm install --silent --prefix "$folder" --no-save --no-package-lock --no-audit --ignore-scripts "$1@$2" >&2
+    fi
+    export NODE_PATH="$folder/node_modules" PATH="$folder/node_modules/.bin:$PATH"
+}

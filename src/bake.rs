@@ -4,26 +4,28 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
-use railod_bake::{BakeOptions, Baked, BakedKind, Error, LastLevel, Row, Simulator};
+use railod_bake::{BakeOptions, Baked, BakedKind, Error, GltfOptions, LastLevel, Row, Simulator};
+use railod_models::TrainState;
 use railod_tiers::Preset;
 use serde::Serialize;
 
-use crate::args::{ReadArgs, TrainArgs, number, preset};
+use crate::args::{ReadArgs, TrainArgs, assignment, number, preset};
 use crate::backups::Backups;
 use crate::check::level_name;
 use crate::console::{BadUsage, Console, plain, shown};
 use crate::progress::Progress;
 use crate::shrunk::Textures;
 use crate::table::{Table, counted, grouped};
+use crate::unused::unused;
 
 #[derive(Args)]
 pub(crate) struct Bake {
     /// A train folder, or a model
     train: PathBuf,
     /// Write here, and not into the train folder
-    #[arg(long, value_name = "DIR", required_if_eq("simulator", "openbve"))]
+    #[arg(long, value_name = "DIR", required_if_eq_any([("simulator", "openbve"), ("simulator", "gltf")]))]
     out: Option<PathBuf>,
     /// Replace lod.cfg and earlier baked files. Anything that you wrote is backed up first
     #[arg(long)]
@@ -31,7 +33,7 @@ pub(crate) struct Bake {
     /// Start each level where its error falls under this
     #[arg(long, value_name = "E", default_value_t = BakeOptions::default().max_error, value_parser = number(0.001..=1.0))]
     max_error: f32,
-    /// Start no level nearer than this [default: 85 for obnd, and just outside the car for openbve]
+    /// Start no level nearer than this [default: 85 for obnd, and otherwise just outside the car]
     #[arg(long, value_name = "M", value_parser = number(1.0..=10_000.0))]
     nearest: Option<f32>,
     /// The most triangles in a car's farthest models, its lamps included
@@ -46,6 +48,12 @@ pub(crate) struct Bake {
     /// With --for openbve, halve the densest textures until the copy's take no more memory than this
     #[arg(long, value_name = "MB", value_parser = number(0.0..=1e6))]
     texture_budget: Option<f32>,
+    /// With --for gltf, write a file for each level in place of one with MSFT_lod
+    #[arg(long)]
+    level_files: bool,
+    /// With --for gltf, the state in which parts switch and lights shine, such as headlights=1
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, f64)>,
     /// Who will read the result
     #[arg(long = "for", value_name = "SIMULATOR", ignore_case = true, default_value = "obnd")]
     simulator: Reader,
@@ -65,6 +73,8 @@ enum Reader {
     Obnd,
     /// A copy of the train that switches on cameraDistance
     Openbve,
+    /// A .glb file for each kind of car, with its levels inside
+    Gltf,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -116,7 +126,12 @@ impl Bake {
             bail!(BadUsage("baking needs level of detail: use any preset but off".into()));
         } else if self.texture_budget.is_some() && !matches!(self.simulator, Reader::Openbve) {
             bail!(BadUsage("--texture-budget shrinks a copy, so it needs --for openbve".into()));
+        } else if !matches!(self.simulator, Reader::Gltf) {
+            ensure!(!self.level_files, unused("--level-files", "it is for --for gltf"));
+            ensure!(self.set.is_empty(), unused("--set", "only glTF is baked in one state"));
         }
+        let mut state = TrainState::default();
+        self.set.iter().try_for_each(|(name, value)| state.set(name, *value))?;
         // What a player has chosen for playing should not change what an author bakes.
         let (preset, lod_cfg, read) = (Some(self.preset), self.lod_cfg, self.read.clone());
         let load = TrainArgs { preset, lod_cfg, read, ..TrainArgs::default() };
@@ -138,8 +153,11 @@ impl Bake {
             simulator: match self.simulator {
                 Reader::Obnd => Simulator::Obnd,
                 Reader::Openbve => Simulator::OpenBve,
+                Reader::Gltf => Simulator::Gltf,
             },
             encoding: self.read.encoding(),
+            gltf_fit: depot.loader().gltf_fit(),
+            gltf: GltfOptions { state, level_files: self.level_files },
         };
         let progress = Progress::of_steps();
         let baked = railod_bake::bake(&stock, &options, &|step| {

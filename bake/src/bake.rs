@@ -11,7 +11,9 @@ use railod_world::{CarKind, CarLevel, LoadedTrain, part_path};
 use rayon::prelude::*;
 
 use crate::candidate::{DISTANCES, Subject, candidates};
-use crate::export::{CarLevels, LevelFiles, LevelModel, ObndExport, OpenBveExport};
+use crate::export::{
+    CarLevels, GltfExport, GltfLevels, LevelFiles, LevelModel, ObndExport, OpenBveExport,
+};
 use crate::figure::Figure;
 use crate::gauge::Staying;
 use crate::ladder::{BakedLevel, Limits, choose};
@@ -64,7 +66,7 @@ pub fn bake(
     let mut distances = options.nearest.into_iter().chain(options.last.map(LastLevel::from));
     if let Some(distance) = distances.find(|metres| !(metres.is_finite() && *metres > 0.0)) {
         return Err(Error::Distance(distance));
-    } else if let (Simulator::OpenBve, Some(LastLevel::StandIn(_))) =
+    } else if let (Simulator::OpenBve | Simulator::Gltf, Some(LastLevel::StandIn(_))) =
         (options.simulator, options.last)
     {
         return Err(Error::NoStandIn);
@@ -106,6 +108,20 @@ pub fn bake(
             let (levels, kinds) = job.finish(plans)?;
             Ok(Baked { kinds, ..export.write(&levels, shrinking)? })
         }
+        Simulator::Gltf => {
+            let export = GltfExport::new(stock, &sources.depot, options)?;
+            let job = Job { stock, shown: &export.posed, obnd: None, options };
+            let plans = job.plan(progress)?;
+            let sets = plans.iter().map(|plan| {
+                let levels = plan.levels.iter().flatten().map(|it| (it.from, &it.candidate.model));
+                GltfLevels { car: plan.cars[0], kind: plan.kind, levels: levels.collect() }
+            });
+            let written = export.write(sets.collect())?;
+            let kinds = plans
+                .iter()
+                .map(|plan| job.summary(plan, |at| export.file_name(plan.cars[0], at + 1)));
+            Ok(Baked { kinds: kinds.collect::<Result<_, _>>()?, ..written })
+        }
     }
 }
 
@@ -113,7 +129,7 @@ struct Job<'a> {
     stock: &'a LoadedTrain,
     /// The train as its simulator draws it.
     shown: &'a LoadedTrain,
-    /// `None` for OpenBVE.
+    /// `None` for any other simulator.
     obnd: Option<&'a ObndExport>,
     options: &'a BakeOptions,
 }
@@ -121,7 +137,7 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     /// Measures and bakes each set of identical cars. Its last step announces the writing.
     fn plan(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Plan<'a>>, Error> {
-        let keeps_bogies = |car| self.obnd.is_none_or(|obnd| obnd.keeps_bogies(car));
+        let keeps_bogies = |car| self.obnd.map_or(self.is_copy(), |obnd| obnd.keeps_bogies(car));
         let sets = identical_cars(self.shown, keeps_bogies);
         let (total, started) = (2 * sets.len() + 2, Mutex::new(0));
         let start = |doing: String| {
@@ -130,7 +146,7 @@ impl<'a> Job<'a> {
             *done += 1;
         };
         let gauge = |&(kind, ref cars): &(&'a CarKind, Vec<usize>)| {
-            let staying = Staying { bogies: keeps_bogies(cars[0]), by_file: self.obnd.is_none() };
+            let staying = Staying { bogies: keeps_bogies(cars[0]), by_file: self.is_copy() };
             Gauge::new(kind).leaving(staying)
         };
         let gauges: Vec<Gauge> = sets.par_iter().map(gauge).collect();
@@ -197,7 +213,7 @@ impl<'a> Job<'a> {
         Ok(match gauge.kind.sorting {
             None if exterior.format == Format::Shape => Some(LeftAlone::Shape),
             None => return Err(Error::Unsorted),
-            _ if self.obnd.is_none() && sets.iter().filter(shares_file).count() > 1 => {
+            _ if self.is_copy() && sets.iter().filter(shares_file).count() > 1 => {
                 Some(LeftAlone::SharedFile)
             }
             // Whatever it might save, a car as simple as the box is not worth a texture.
@@ -205,6 +221,10 @@ impl<'a> Job<'a> {
             _ if !gauge.is_in_sight() => Some(LeftAlone::Empty),
             _ => None,
         })
+    }
+
+    fn is_copy(&self) -> bool {
+        self.options.simulator == Simulator::OpenBve
     }
 
     fn nearest(&self) -> f32 {
@@ -216,32 +236,20 @@ impl<'a> Job<'a> {
     /// What an exporter is to write, and the summary of it.
     fn finish(&self, plans: Vec<Plan>) -> Result<(Vec<CarLevels>, Vec<BakedKind>), Error> {
         let (mut files, mut all, mut kinds) = (LevelFiles::default(), Vec::new(), Vec::new());
-        let folder = absolute(&self.stock.folder)?;
-        for Plan { kind, cars, stem, levels, before, .. } in plans {
-            let (mut models, mut rows) = (Vec::new(), Vec::new());
-            for &BakedLevel { ref candidate, from, error, cost } in levels.iter().flatten() {
+        for plan in plans {
+            let Plan { kind, cars, stem, levels, .. } = &plan;
+            let model = |&BakedLevel { ref candidate, from, error, cost }| {
                 let name = format!("{stem}_{}", candidate.label);
                 let (parts, files) = files.add(&candidate.model, &name);
                 let (triangles, draws) = (cost.triangles, cost.draws);
                 let note = format!("{triangles} triangles, {draws} draws, error {error:.3}");
-                let level = LevelModel { from, name, parts, files, note };
-                let frozen =
-                    candidate.frozen.iter().map(|file| Ok(part_path(&folder, &absolute(file)?)));
-                let frozen = frozen.collect::<Result<_, Error>>()?;
-                let model = Some(
-                    self.obnd.map_or(format!("{}.animated", level.name), |_| level.file_name()),
-                );
-                rows.push(Row {
-                    kind: LevelKind::Model,
-                    model,
-                    from,
-                    triangles,
-                    draws,
-                    error,
-                    frozen,
-                });
-                models.push(level);
-            }
+                LevelModel { from, name, parts, files, note }
+            };
+            let mut models: Vec<_> = levels.iter().flatten().map(model).collect();
+            kinds.push(self.summary(&plan, |at| match self.obnd {
+                Some(_) => models[at].file_name(),
+                None => format!("{}.animated", models[at].name),
+            })?);
             if !models.is_empty() {
                 let nothing = self.options.last.filter(|_| self.obnd.is_none());
                 models.extend(
@@ -256,9 +264,23 @@ impl<'a> Job<'a> {
                     levels: models,
                 });
             }
-            kinds.push(BakedKind { cars, before, after: levels.map(|_| rows) });
         }
         Ok((all, kinds))
+    }
+
+    /// `file` names the file of the baked level at each place.
+    fn summary(&self, plan: &Plan, file: impl Fn(usize) -> String) -> Result<BakedKind, Error> {
+        let folder = absolute(&self.stock.folder)?;
+        let row = |(at, &BakedLevel { ref candidate, from, error, cost }): (usize, &BakedLevel)| {
+            let frozen = candidate.frozen.iter().map(|it| Ok(part_path(&folder, &absolute(it)?)));
+            let frozen = frozen.collect::<Result<_, Error>>()?;
+            let (triangles, draws, model) = (cost.triangles, cost.draws, Some(file(at)));
+            Ok(Row { kind: LevelKind::Model, model, from, triangles, draws, error, frozen })
+        };
+        let rows =
+            plan.levels.iter().flatten().enumerate().map(row).collect::<Result<_, Error>>()?;
+        let after = plan.levels.as_ref().map(|_| rows).map_err(|why| *why);
+        Ok(BakedKind { cars: plan.cars.clone(), before: plan.before.clone(), after })
     }
 }
 

@@ -49,8 +49,8 @@ pub enum Error {
     /// A distance is not a number over 0.
     #[error("a distance must be a number of metres over 0, not {0}")]
     Distance(f32),
-    /// The copy for OpenBVE was to end with the stand-in.
-    #[error("OpenBVE has no stand-in for a copy to end with")]
+    /// The levels were to end with the stand-in, and are not for OBND.
+    #[error("only OBND has a stand-in for the levels to end with")]
     NoStandIn,
     /// A texture budget was given, and no copy is made.
     #[error("a texture budget needs a copy for OpenBVE, since a train's own files never change")]

@@ -103,6 +103,12 @@ impl<'a> Gauge<'a> {
         self.worst_error(&figure, distance, f32::NEG_INFINITY)
     }
 
+    /// The same for a mesh that is the whole car, lamps and all.
+    pub fn mesh_error(&self, mesh: &Mesh, distance: f32) -> f32 {
+        let full = self.full.mesh(&self.kind.inputs(&self.states[0], distance));
+        self.viewpoints().error(&full, mesh, distance, VIEWS).unwrap_or(f32::NAN)
+    }
+
     /// The worst error that a change to the whole car causes. `change` gives `None` where it makes none.
     pub(crate) fn error_of(&self, change: impl Fn(&Mesh) -> Option<Mesh>, distance: f32) -> f32 {
         let error = |(index, state)| {

@@ -52,7 +52,7 @@ fn nearest(distances: &[f32], limit: f32, error: impl Fn(f32) -> f32) -> Result<
 fn pays(cost: Cost, before: Cost, simulator: Simulator) -> bool {
     // Or of its triangles. In OpenBVE they cost little in a frame, and much while loading.
     let most_triangles_left = match simulator {
-        Simulator::Obnd => 0.7,
+        Simulator::Obnd | Simulator::Gltf => 0.7,
         Simulator::OpenBve => 0.2,
     };
     cost.draws as f64 <= MOST_DRAWS_LEFT * before.draws as f64

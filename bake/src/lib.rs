@@ -24,7 +24,7 @@ mod viewpoints;
 pub use bake::{Progress, bake};
 pub use error::Error;
 pub use gauge::{CLASS_COLORS, Gauge};
-pub use options::{BakeOptions, LastLevel, Simulator};
+pub use options::{BakeOptions, GltfOptions, LastLevel, Simulator};
 pub use png::to_png;
 pub use railod_mesh::Picture;
 pub use shrink::{ShrunkTexture, TextureBudget};

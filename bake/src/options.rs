@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 use railod_models::output::Existing;
+use railod_models::{GltfFit, TrainState};
 
 /// Who will read the baked files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,6 +14,17 @@ pub enum Simulator {
     Obnd,
     /// Does not, so it gets a copy of the train that switches on `cameraDistance`.
     OpenBve,
+    /// Any engine that loads glTF. Each kind of car is one `.glb` file, with its levels inside.
+    Gltf,
+}
+
+/// What matters only to [`Simulator::Gltf`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GltfOptions {
+    /// glTF has no formulas, so parts switch and lights shine as they do in this state.
+    pub state: TrainState,
+    /// Writes a file for each level, in place of one with `MSFT_lod`.
+    pub level_files: bool,
 }
 
 /// What follows a car's last baked model, and from how many metres.
@@ -40,7 +52,7 @@ pub struct BakeOptions {
     pub force: bool,
     /// Each level starts at the nearest distance where its error is under this.
     pub max_error: f32,
-    /// No level starts nearer, in metres. Without it, that is 85 for OBND, and just outside the car for OpenBVE.
+    /// No level starts nearer, in metres. Without it, that is 85 for OBND, and otherwise just outside the car.
     pub nearest: Option<f32>,
     /// The most triangles in a car's farthest models, its lamps included.
     pub far_triangles: usize,
@@ -53,6 +65,10 @@ pub struct BakeOptions {
     pub simulator: Simulator,
     /// That of the train's text files with no byte-order mark: the one that it was loaded with.
     pub encoding: &'static Encoding,
+    /// The one that the train's glTF models were loaded with.
+    pub gltf_fit: GltfFit,
+    /// How glTF is written.
+    pub gltf: GltfOptions,
 }
 
 impl Default for BakeOptions {
@@ -67,6 +83,8 @@ impl Default for BakeOptions {
             texture_budget: None,
             simulator: Simulator::Obnd,
             encoding: encoding_rs::UTF_8,
+            gltf_fit: GltfFit::default(),
+            gltf: GltfOptions::default(),
         }
     }
 }

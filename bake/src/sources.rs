@@ -13,7 +13,7 @@ use railod_world::{Depot, LoadedTrain, Options, TrainOptions};
 use crate::{BakeOptions, Error, Simulator};
 
 pub(crate) struct Sources {
-    depot: Depot,
+    pub(crate) depot: Depot,
     /// The train folder, or the lone model.
     path: PathBuf,
     pub(crate) train: Train,
@@ -29,9 +29,10 @@ impl Sources {
     pub(crate) fn read(stock: &LoadedTrain, options: &BakeOptions) -> Result<Self, Error> {
         let path =
             absolute(if stock.lone { &stock.cars[0].spec.exterior.path } else { &stock.folder })?;
-        let loader = Loader::new(Disk).with_encoding(options.encoding);
+        let loader =
+            Loader::new(Disk).with_encoding(options.encoding).with_gltf_fit(options.gltf_fit);
         let loader = match options.simulator {
-            Simulator::Obnd => loader,
+            Simulator::Obnd | Simulator::Gltf => loader,
             Simulator::OpenBve => loader.recording().drawing_as_openbve(),
         };
         let train = loader.train(&path)?;

@@ -88,6 +88,29 @@ fn openbve_draws_are_within_a_tenth_of_its_own_counts() {
 }
 
 #[test]
+#[cfg(feature = "bake")]
+#[ignore = "needs the corpus"]
+fn gltf_vehicles_are_told_how_to_fit_and_then_render_and_bake() {
+    let desk = desk();
+    for vehicle in [
+        "corpus/gltf-kenney/train-tram-classic.glb",
+        "corpus/gltf-rustrail-NC/VT98.glb",
+        "corpus/gltf-tangara/scene.gltf",
+        "corpus/gltf-trainmenu/train.gltf",
+    ] {
+        let advice = desk.run(&format!("check {vehicle}")).stdout;
+        let flags = advice.split("try `").nth(1).and_then(|rest| rest.split('`').next());
+        let fitted = format!("{vehicle} {}", flags.expect(vehicle));
+        desk.json(&format!("check {fitted} --deny-warnings"));
+        let picture =
+            desk.picture(&format!("render {fitted} --size 320x180 --background ff00ff")).0;
+        assert!(count(&picture, |pixel| pixel != [255, 0, 255]) > 1000, "{vehicle}");
+        let baked = desk.json(&format!("bake {fitted} --for gltf --out out --nearest 350"));
+        assert!(!each(&baked["kinds"][0]["after"], "from").is_empty(), "{vehicle}");
+    }
+}
+
+#[test]
 #[ignore = "needs the corpus"]
 fn every_train_checks_and_renders() {
     let desk = desk();

@@ -8,6 +8,7 @@ mod check;
 mod corpus;
 mod corpus_routes;
 mod failures;
+mod gltf;
 mod harness;
 mod pictures;
 mod route_info;

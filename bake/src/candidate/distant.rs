@@ -3,14 +3,16 @@
 
 use std::sync::Arc;
 
+use glam::{Affine3A, Vec2};
 use railod_mesh::Mesh;
-use railod_models::{Animation, Formula, Inputs, Part, State, TrainState};
+use railod_models::{Animation, Formula, Inputs, Model, Part, State, TrainState};
 use rayon::prelude::*;
 
 use super::group::{Group, Grouping};
 use super::packing::{model_of, packed};
 use super::simplify::simplified;
 use super::{Candidate, DENSITIES, DISTANCES, Subject};
+use crate::Simulator;
 use crate::states::{TRIAL_VALUES, follows_doors, settled, state_with};
 
 /// How far simplifying may move the parts that stay apart, in metres.
@@ -49,7 +51,11 @@ fn follows_doors_alone(formula: &Formula) -> bool {
 }
 
 /// The switch of the largest group that has one, and the groups that follow neither it nor the doors.
-fn divide(groups: &[Group]) -> (Option<Switch>, Vec<Group>) {
+fn divide(groups: &[Group], simulator: Simulator) -> (Option<Switch>, Vec<Group>) {
+    // glTF cannot switch between versions, so all that moves stays apart.
+    if simulator == Simulator::Gltf {
+        return (None, groups.iter().filter(|group| group.moves()).cloned().collect());
+    }
     let switches = groups.iter().filter(|group| group.states.len() <= 2).filter_map(|group| {
         let formula = group.animation.state.as_ref()?;
         Some((group.triangles(), formula, Switch::of(formula)?))
@@ -68,16 +74,29 @@ fn divide(groups: &[Group]) -> (Option<Switch>, Vec<Group>) {
 }
 
 /// It starts where few enough other parts can be seen to move. `None` if there is no such distance.
-pub(super) fn far(subject: &Subject, nearest: f32, triangles: usize) -> Option<Candidate> {
+pub(super) fn far(
+    subject: &Subject,
+    nearest: f32,
+    triangles: usize,
+    simulator: Simulator,
+) -> Option<Candidate> {
     let budget = subject.budget(triangles);
     let mut distances = DISTANCES.into_iter().filter(|&at| at >= nearest);
     let (nearest, main, members, apart, grouping) = distances.find_map(|distance| {
         let grouping = subject.grouping(distance);
-        let (main, apart) = Some(divide(&grouping.groups)).filter(|it| it.1.len() <= MOST_APART)?;
+        let (main, apart) =
+            Some(divide(&grouping.groups, simulator)).filter(|it| it.1.len() <= MOST_APART)?;
         let members: Vec<usize> = apart.iter().flat_map(|group| group.members.clone()).collect();
-        let apart = packed(&[simplified(&apart, TOLERANCE)], *DENSITIES.start())?.pop()?.parts;
-        (most_shown(&apart) * APART_ONE_IN <= budget)
-            .then_some((distance, main, members, apart, grouping))
+        let parts = packed(&[simplified(&apart, TOLERANCE)], *DENSITIES.start())?.pop()?.parts;
+        let fits = most_shown(&parts) * APART_ONE_IN <= budget;
+        let parts = match simulator {
+            // In glTF a door with a window takes its triangles twice, and its cards do not.
+            Simulator::Gltf if !fits || has_windows(&parts) => {
+                as_cards(subject, &apart, budget / APART_ONE_IN)?
+            }
+            _ => fits.then_some(parts)?,
+        };
+        Some((distance, main, members, parts, grouping))
     })?;
     let Grouping { groups, frozen } = grouping;
 
@@ -93,7 +112,11 @@ pub(super) fn far(subject: &Subject, nearest: f32, triangles: usize) -> Option<C
         mesh
     };
     let shut = posed(&TrainState::default());
-    let opens = |side: &&str| groups.len() > 1 && posed(&state_with([(*side, 1.0)])) != shut;
+    let opens = |side: &&str| {
+        simulator != Simulator::Gltf
+            && groups.len() > 1
+            && posed(&state_with([(*side, 1.0)])) != shut
+    };
     let doors = ["leftDoors", "rightDoors"].into_iter().filter(opens);
     let doors = doors
         .map(|side| Switch { test: format!("{side} > 0.5"), turned_on_by: (side.into(), 1.0) });
@@ -119,6 +142,33 @@ pub(super) fn far(subject: &Subject, nearest: f32, triangles: usize) -> Option<C
     let body = Part { states, position: Default::default(), included_by: Vec::new(), animation };
     let model = model_of([body].into_iter().chain(apart).collect());
     Some(Candidate { label: String::new(), nearest, model, frozen })
+}
+
+/// A far model of each of some groups that never switch, within so many triangles in all.
+fn as_cards(subject: &Subject, groups: &[Group], triangles: usize) -> Option<Vec<Part>> {
+    let part = |group: &Group| {
+        let (mut own, mut placed, mut cards) = <(Mesh, Mesh, Mesh)>::default();
+        for batch in group.states.iter().flatten() {
+            own.add(batch.material.clone(), batch.triangles.iter().copied());
+        }
+        let place = Affine3A::from_translation(group.position);
+        placed.append(&own, place, Vec2::ZERO);
+        let far = subject.gauge.far_model_of(&placed, triangles / groups.len());
+        cards.append(&far, place.inverse(), Vec2::ZERO);
+        let part =
+            Model::from_mesh("", Some(cards).filter(|it| it.triangles() > 0)?).parts.pop()?;
+        Some(Part {
+            position: group.position,
+            animation: Some(group.animation.clone().into()),
+            ..part
+        })
+    };
+    groups.par_iter().map(part).collect()
+}
+
+fn has_windows(parts: &[Part]) -> bool {
+    let states = parts.iter().flat_map(|part| part.states.iter().flatten());
+    states.flat_map(|state| &state.mesh.surfaces).any(|it| it.material.takes_two_passes())
 }
 
 /// The most triangles that some parts can show at once.

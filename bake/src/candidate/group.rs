@@ -1,9 +1,10 @@
 //! Joins still parts into one, and parts that share a motion into one each.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use glam::{Affine3A, Vec2, Vec3};
-use railod_mesh::{Material, Mesh, Vertex};
+use railod_mesh::{Face, Material, Mesh, Vertex, srgb};
 use railod_models::{Animation, Inputs, TrainState, VariableSet};
 use railod_world::CarKind;
 
@@ -18,6 +19,9 @@ const FEWEST_MOVED: f32 = 25.0;
 const SHARE_OF_INSIDE: f32 = 0.2;
 /// A surface smaller than this, in square metres, may fall between the pixels that look for it.
 const LARGEST_UNNOTICED: f32 = 0.01;
+
+/// Vertex colours are rounded to this many stored values, so that a gradient makes few batches.
+const TINT_STEP: f32 = 5.0;
 
 /// OpenBVE draws glass once, rather than twice, if its colour is at all clear.
 pub(super) const NEARLY_SOLID: f32 = 254.0 / 255.0;
@@ -145,16 +149,32 @@ impl Grouping {
                 if is_still && seen == Some(0.0) && area > LARGEST_UNNOTICED {
                     continue;
                 }
-                batches.push(Batch {
-                    material: seen_from(distance, &surface.material),
-                    triangles: faces().map(|face| face.corners()).collect(),
-                    is_inside: source.is_inside,
-                    seen: seen.unwrap_or(area.min(source.seen)),
-                });
+                let (material, tinted) =
+                    (seen_from(distance, &surface.material), by_tint(&mesh, faces()));
+                let seen = seen.unwrap_or(area.min(source.seen)) / tinted.len() as f32;
+                batches.extend(tinted.into_iter().map(|(tint, triangles)| {
+                    let color = material.color * Vec3::from(tint.map(srgb::to_linear)).extend(1.0);
+                    let material = Material { color, ..material.clone() };
+                    Batch { material, triangles, is_inside: source.is_inside, seen }
+                }));
             }
         }
         place
     }
+}
+
+/// Some faces by the mean of their vertices' colours, which a baked texture then holds.
+fn by_tint<'a>(
+    mesh: &Mesh,
+    faces: impl Iterator<Item = Face<'a>>,
+) -> BTreeMap<[u8; 3], Vec<[Vertex; 3]>> {
+    let mut tinted = BTreeMap::<_, Vec<_>>::new();
+    for face in faces {
+        let mean = face.indices().into_iter().map(|at| mesh.color(at).color).sum::<Vec3>() / 3.0;
+        let rounded = |channel| (f32::from(srgb::to_byte(channel)) / TINT_STEP).round() * TINT_STEP;
+        tinted.entry(mean.to_array().map(|it| rounded(it) as u8)).or_default().push(face.corners());
+    }
+    tinted
 }
 
 /// A glow that has stopped fading by a distance is plain glass or light, and can share their draws.

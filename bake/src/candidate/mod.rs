@@ -115,10 +115,10 @@ pub(crate) fn candidates(
     simulator: Simulator,
 ) -> Vec<Vec<Candidate>> {
     // Lighter ones save only triangles, which is no use to OpenBVE.
-    let far = if simulator == Simulator::Obnd { &FAR[..] } else { &FAR[..1] };
+    let far = if simulator == Simulator::OpenBve { &FAR[..1] } else { &FAR[..] };
     let far = |subject: &&Subject| {
         let make = |&(label, from, one_in): &(&str, f32, usize)| {
-            let made = distant::far(subject, nearest.max(from), triangles / one_in)?;
+            let made = distant::far(subject, nearest.max(from), triangles / one_in, simulator)?;
             Some(Candidate { label: label.into(), ..made })
         };
         far.par_iter().filter_map(make).collect()

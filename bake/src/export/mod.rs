@@ -5,6 +5,7 @@
 mod animated;
 mod files;
 mod formula;
+mod gltf;
 mod obnd;
 mod openbve;
 
@@ -16,6 +17,7 @@ use glam::Vec3;
 use railod_models::Animation;
 
 pub(crate) use self::files::LevelFiles;
+pub(crate) use self::gltf::{GltfExport, GltfLevels};
 pub(crate) use self::obnd::ObndExport;
 pub(crate) use self::openbve::OpenBveExport;
 pub use self::openbve::openbve_copy;

@@ -3,6 +3,7 @@
 mod corpus;
 mod far;
 mod following;
+mod gltf;
 mod measuring;
 mod obnd;
 mod openbve;
