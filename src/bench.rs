@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use clap::Args;
 use railod_models::Disk;
-use railod_render::{Camera, Gpu, LinePlace, Options, Picture, Renderer, World};
+use railod_render::{Camera, Gpu, LinePlace, Options, Picture, Renderer, TrainId, World};
 use railod_tiers::Preset;
 use serde::Serialize;
 
@@ -105,7 +105,7 @@ impl Bench {
         &self,
         gpu: &Gpu,
         renderer: &mut Renderer,
-        Stage { world, camera, .. }: &mut Stage,
+        Stage { world, camera, escort, .. }: &mut Stage,
         reading: Duration,
     ) -> Result<Timing> {
         let is_on_track = world.track_position(world.main_view()).is_some();
@@ -124,8 +124,11 @@ impl Bench {
         for frame in 0..WARM_UP + self.frames {
             let start = Instant::now();
             world.roll(FRAME_TIME);
-            let camera =
-                if is_on_track { self.drive(world, camera)? } else { circling(camera, frame) };
+            let camera = if is_on_track {
+                self.drive(world, camera, *escort)?
+            } else {
+                circling(camera, frame)
+            };
             renderer.draw(world.frame(&camera, FRAME_TIME), &target)?;
             on_cpu.push(start.elapsed());
             gpu.wait()?;
@@ -153,7 +156,12 @@ impl Bench {
     }
 
     /// Carries the camera, and the train of `--train`, one frame along the track, as far as its end.
-    fn drive(&self, world: &mut World, camera: &mut Camera) -> Result<Camera> {
+    fn drive(
+        &self,
+        world: &mut World,
+        camera: &mut Camera,
+        escort: Option<TrainId>,
+    ) -> Result<Camera> {
         let view = world.main_view();
         let Some((route, from)) = world.route().cloned().zip(world.track_position(view)) else {
             return Ok(*camera);
@@ -162,8 +170,8 @@ impl Bench {
         let to = (from + step).min(route.route.track.end().max(from));
         *camera = route.carried(camera, from, to);
         world.set_track_position(view, to)?;
-        let own = world.trains().last().filter(|_| self.stage.route.train.is_some());
-        if let Some((train, place)) = own.and_then(|train| Some((train, world.line_place(train)?)))
+        if let Some((train, place)) =
+            escort.and_then(|train| Some((train, world.line_place(train)?)))
         {
             world.put_on_line(train, LinePlace { at: place.at + to - from, ..place })?;
         }

@@ -20,6 +20,7 @@ use crate::samples;
 use crate::stage::{Stage, StageArgs};
 
 const WIDE: UVec2 = uvec2(1280, 720);
+const ROUTE: [&str; 3] = ["Railway", "Route", "alder-bay.csv"];
 
 #[derive(Args)]
 pub(crate) struct Demo {
@@ -31,6 +32,7 @@ pub(crate) struct Demo {
 #[derive(Serialize)]
 struct Written {
     train: PathBuf,
+    route: PathBuf,
     pictures: Vec<PathBuf>,
     backups: Backups,
 }
@@ -79,15 +81,21 @@ impl Demo {
         let pictures = [
             ("train.png", "the whole train", studio.shoot(&train, &whole)?),
             ("levels.png", "its first car at each level", studio.levels(&train, levels)?),
-            (
-                "day.png",
-                "trains, track and scenery",
-                studio.shoot(&self.out.join("day.toml"), &StageArgs::plain(WIDE))?,
-            ),
+            ("day.png", "trains, track and scenery", studio.scene(&self.out.join("day.toml"))?),
             (
                 "night.png",
                 "a station lit by every shape of light",
-                studio.shoot(&self.out.join("night.toml"), &StageArgs::plain(WIDE))?,
+                studio.scene(&self.out.join("night.toml"))?,
+            ),
+            (
+                "route-day.png",
+                "a route, with the train on its curve",
+                studio.scene(&self.out.join("route-day.toml"))?,
+            ),
+            (
+                "route-night.png",
+                "its station, lit by lamps and by the train",
+                studio.scene(&self.out.join("route-night.toml"))?,
             ),
         ];
         let files = pictures
@@ -96,13 +104,19 @@ impl Demo {
         let saved =
             Output::new(studio.inputs).write_set(&self.out, &files.collect::<Result<Vec<_>>>()?)?;
 
-        let written =
-            Written { train, pictures: saved.files, backups: Backups::from_iter(saved.backups) };
+        let route = ROUTE.iter().fold(self.out.clone(), |path, step| path.join(step));
+        let written = Written {
+            train,
+            route,
+            pictures: saved.files,
+            backups: Backups::from_iter(saved.backups),
+        };
         console.result(&written, || {
             let tables = text(&Findings::new(&stock, &depot, &diagnostics));
-            let list: String = pictures.iter().map(|(name, about, _)| format!("  {name:12}{about}\n")).collect();
+            let list: String = pictures.iter().map(|(name, about, _)| format!("  {name:17}{about}\n")).collect();
             let (out, train, backups) = (shown(&self.out), shown(&written.train), &written.backups);
-            format!("{tables}\nPictures, in {out}:\n{list}{backups}\nEdit the train's lod.cfg and models, and see the result with `railod view {train}`.\n")
+            let route = shown(&written.route);
+            format!("{tables}\nPictures, in {out}:\n{list}{backups}\nEdit the train's lod.cfg and models, and see the result with `railod view {train}`.\nDrive the route with `railod view {route} --train {train}`.\n")
         })
     }
 
@@ -124,6 +138,10 @@ impl Studio<'_> {
         let Stage { mut world, camera, .. } = attempt.stage?;
         world.budget = self.gpu.budget();
         Ok(self.renderer.picture(world.frame(&camera, 0.0))?)
+    }
+
+    fn scene(&mut self, path: &Path) -> Result<Picture> {
+        self.shoot(path, &StageArgs::plain(WIDE))
     }
 
     /// The first car at each level, one above the other.

@@ -1,4 +1,4 @@
-//! The sample train, scenery and scenes, built into the command.
+//! The sample train, route, scenery and scenes, built into the command.
 
 use include_dir::{Dir, DirEntry, File, include_dir};
 

@@ -22,6 +22,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let camera = scene.camera;
         assert!((camera.look_at - camera.position).try_normalize().is_some());
         assert!(camera.fov > 0.0 && camera.fov < 180.0 && scene.draw_distance > 0.0);
+        let trains_at = scene.trains.iter().filter_map(|train| train.at);
+        let mut positions = trains_at.chain(scene.lights.iter().filter_map(|light| light.at));
+        assert!(positions.all(|at| at.is_finite() && scene.route.is_some()));
         assert!(scene.fog.is_none_or(|fog| 0.0 <= fog.start && fog.start < fog.end));
         assert!(
             scene.trains.iter().all(|train| train.position.is_finite() && train.speed.is_finite())

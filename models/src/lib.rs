@@ -47,6 +47,7 @@ pub use railod_mesh::{self as mesh, Alpha, Glow, Material, Mesh, Surface, Textur
 pub use reference::{Reference, Role, Spelling};
 #[cfg(feature = "scene")]
 pub use scene::{
-    Consist, FogRange, LightTable, Place, Scene, SceneCamera, SceneCar, SceneObject, SceneTrain,
+    Consist, FogRange, LightTable, Place, Scene, SceneCamera, SceneCar, SceneObject, SceneRoute,
+    SceneTrain,
 };
 pub use train::{Bogie, Car, Coupler, Train};

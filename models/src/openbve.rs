@@ -11,6 +11,12 @@ use railod_mesh::{Alpha, Material, Mesh, TimeOfDay};
 
 use crate::{Inputs, Model, Motion};
 
+/// Its default viewing distance, in metres.
+pub const VIEWING_DISTANCE: f32 = 600.0;
+
+/// A driver's eyes are this many metres above the rails.
+pub const EYE_HEIGHT: f32 = 2.8;
+
 /// OpenBVE may not join a file with this many faces: the start is its `basicThreshold` option.
 pub const UNJOINED_FACES: Range<usize> = 10_000..20_000;
 

@@ -10,7 +10,9 @@ use glam::{DVec3, UVec2, Vec3};
 use railod_lights::Budget;
 use railod_models::{Car, Diagnostic, Disk, Files};
 use railod_render::mesh::Bounds;
-use railod_render::{Camera, Depot, Lens, LoadedCar, LoadedScene, Options, Placement, Sky, World};
+use railod_render::{
+    Camera, Depot, Lens, LoadedCar, LoadedScene, Options, Placement, Sky, TrainId, World,
+};
 
 pub(crate) use self::route::RouteArgs;
 use crate::args::{self, BudgetArg, TrainArgs, number};
@@ -64,6 +66,8 @@ pub(crate) struct Stage {
     /// How far ahead of the camera the subject is.
     #[cfg_attr(not(feature = "view"), expect(dead_code))]
     pub(crate) distance: f32,
+    /// The train of `--train`, which keeps pace with the camera along a route.
+    pub(crate) escort: Option<TrainId>,
 }
 
 /// What an attempt to stage a target gave.
@@ -143,10 +147,14 @@ impl StageArgs {
             let message = "--car, --distance, --elevation and --azimuth are for a train or model: a scene has its own camera";
             bail!(BadUsage(message.into()));
         }
-        let LoadedScene { world, camera } = depot.scene(path, &self.train.train_options())?;
+        let mut scene = depot.loader().scene(path)?;
+        if let Some(route) = &mut scene.route {
+            route.seed = self.route.chance.seed.or(route.seed);
+        }
+        let LoadedScene { world, camera } = depot.scene_of(&scene, &self.train.train_options())?;
         let lens = self.fov.map_or(camera.lens, |fov| Lens::Perspective(fov.to_radians()));
         let camera = Camera { size: self.size, lens, ..camera };
-        let stage = Stage { world, camera, distance: 40.0 };
+        let stage = Stage { world, camera, distance: 40.0, escort: None };
         match stage.world.route() {
             Some(_) => self.on_route(depot, stage),
             None => self.route.refuse().map(|()| stage),
@@ -179,7 +187,7 @@ impl StageArgs {
         let distance =
             self.distance.unwrap_or_else(|| distance_to_fit(&camera, (max - min).as_vec3()));
         let position = min.midpoint(max) + outward * f64::from(distance);
-        Ok(Stage { world, camera: Camera { position, ..camera }, distance })
+        Ok(Stage { world, camera: Camera { position, ..camera }, distance, escort: None })
     }
 
     fn dress(&self, world: &mut World) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use glam::Mat3;
 use railod_render::{Camera, Depot, LinePlace, LoadedRoute, World};
@@ -61,8 +61,9 @@ impl StageArgs {
         let route = depot.route(path, self.route.chance.chance())?;
         let mut world = World::new(depot.options());
         world.set_route(Some(&route));
-        let camera = self.driver(&mut world, &route, route.route.track.start())?;
-        self.on_route(depot, Stage { world, camera, distance: 40.0 })
+        let fov = self.fov.unwrap_or(45.0).to_radians();
+        let camera = self.driver(&mut world, &route, route.route.track.start(), fov)?;
+        self.on_route(depot, Stage { world, camera, distance: 40.0, escort: None })
     }
 
     /// Applies the route's flags to a stage that has one.
@@ -71,10 +72,10 @@ impl StageArgs {
             let message = "--car, --distance, --elevation and --azimuth are for a train or model: on a route, use --at and --yaw";
             bail!(BadUsage(message.into()));
         }
-        let Stage { world, camera, .. } = &mut stage;
+        let Stage { world, camera, escort, .. } = &mut stage;
         let Some(route) = world.route().cloned() else { return Ok(stage) };
         if let Some(at) = self.route.at {
-            *camera = self.driver(world, &route, at)?;
+            *camera = self.driver(world, &route, at, camera.fov())?;
         }
         camera.axes =
             Mat3::from_rotation_y(self.route.yaw.unwrap_or(0.0).to_radians()) * camera.axes;
@@ -90,21 +91,17 @@ impl StageArgs {
             };
             let train = world.add_train(&stock.cars, route.beside(place.at));
             world.put_on_line(train, place)?;
+            *escort = Some(train);
         }
         Ok(stage)
     }
 
-    fn driver(&self, world: &mut World, route: &LoadedRoute, at: f64) -> Result<Camera> {
+    fn driver(&self, world: &mut World, route: &LoadedRoute, at: f64, fov: f32) -> Result<Camera> {
         world.set_track_position(world.main_view(), on_the_line("--at", at, route)?)?;
-        Ok(route.camera(at, self.fov.unwrap_or(45.0).to_radians(), self.size))
+        Ok(route.camera(at, fov, self.size))
     }
 }
 
 fn on_the_line(flag: &str, at: f64, route: &LoadedRoute) -> Result<f64> {
-    let (start, end) = (route.route.track.start(), route.route.track.built_end());
-    ensure!(
-        (start..=end).contains(&at),
-        "{flag} {at} is off the line, which runs from {start} to {end} m"
-    );
-    Ok(at)
+    route.on_the_line(at).map_err(|cause| anyhow!("{flag} {cause}"))
 }

@@ -20,7 +20,11 @@ fn demo_writes_its_pictures_and_keeps_edited_files() {
         (desk.read("out/train/lod.cfg"), desk.read("out/day.toml")),
         ("; mine".into(), desk.read("day.toml"))
     );
-    assert_eq!(written["pictures"].as_array().unwrap().len(), 4);
+    assert_eq!(written["pictures"].as_array().unwrap().len(), 6);
+    assert_eq!(
+        desk.json(&format!("info {}", written["route"].as_str().unwrap()))["length"],
+        1500.0
+    );
     for name in written["pictures"].as_array().unwrap() {
         let picture = image::open(desk.path(name.as_str().unwrap())).unwrap().into_rgb8();
         assert!(picture.pixels().collect::<std::collections::HashSet<_>>().len() > 2000, "{name}");

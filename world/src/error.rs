@@ -52,3 +52,15 @@ pub enum WorldError {
     #[error(transparent)]
     Variable(#[from] UnknownVariable),
 }
+
+/// A track position that a route does not have.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("{at} is off the line, which runs from {start} to {end} m")]
+pub struct OffTheLine {
+    /// The position that was asked for.
+    pub at: f64,
+    /// The route's first.
+    pub start: f64,
+    /// Its last, with the scenery that runs on.
+    pub end: f64,
+}

@@ -23,7 +23,7 @@ pub use depot::{
     TrainOptions, cfg_diagnostic, part_path, settled_poses,
 };
 pub use environment::Environment;
-pub use error::WorldError;
+pub use error::{OffTheLine, WorldError};
 pub use ids::{AssetId, LightId, ObjectId, ShapeId, TextureId, TrainId, ViewId};
 pub use library::{Library, LibraryChanges};
 pub use light_asset::LightAsset;

@@ -18,6 +18,8 @@ pub struct LightTable {
     pub name: Option<String>,
     /// Its car: always given in `lights.toml`, and never in a scene.
     pub car: Option<usize>,
+    /// The track position from which it is placed and aimed. Never given in `lights.toml`.
+    pub at: Option<f64>,
     /// In the scene, or in its car.
     pub position: DVec3,
     /// Valid, and at the origin.

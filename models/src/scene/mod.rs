@@ -19,11 +19,13 @@ use crate::TrainState;
 pub struct Scene {
     /// The file.
     pub path: PathBuf,
-    /// Metres, above 0. 2000 if not given.
+    /// `route`.
+    pub route: Option<SceneRoute>,
+    /// Metres, above 0. If not given, 2000, or OpenBVE's viewing distance on a route.
     pub draw_distance: f32,
     /// Whether the sun is down.
     pub night: bool,
-    /// Whether a ground plane is drawn. True if not given.
+    /// Whether a ground plane is drawn. If not given, it is unless there is a route.
     pub ground: bool,
     /// `fog`.
     pub fog: Option<FogRange>,
@@ -37,6 +39,21 @@ pub struct Scene {
     pub lights: Vec<LightTable>,
 }
 
+/// The route that a scene stands on.
+#[derive(Clone, Debug)]
+pub struct SceneRoute {
+    /// Its file.
+    pub path: PathBuf,
+    /// The track position from which the camera is measured. The route's start if not given.
+    pub at: Option<f64>,
+    /// For its random choices.
+    pub seed: Option<u64>,
+    /// Seconds from midnight, in place of the route's own starting time.
+    pub time: Option<f64>,
+    /// Where the table is.
+    pub place: Place,
+}
+
 /// Linear fog.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FogRange {
@@ -46,10 +63,10 @@ pub struct FogRange {
     pub end: f32,
 }
 
-/// Where a scene is seen from.
+/// Where a scene is seen from. On a route its points are on the track's axes, at [`SceneRoute::at`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SceneCamera {
-    /// The eye.
+    /// The eye. On a route, a driver's if not given.
     pub position: DVec3,
     /// Another point. 100 m along +Z if not given.
     pub look_at: DVec3,
@@ -66,6 +83,12 @@ pub struct SceneTrain {
     pub position: DVec3,
     /// Degrees. 0 heads toward +Z.
     pub yaw: f32,
+    /// The track position of its nose, in place of `position` and `yaw`.
+    pub at: Option<f64>,
+    /// With `at`, metres to the right of rail 0.
+    pub offset: f32,
+    /// With `at`, whether it heads toward the start of the route.
+    pub backward: bool,
     /// Metres a second.
     pub speed: f32,
     /// The default state, then `speed`, then `state`.
@@ -103,6 +126,8 @@ pub struct SceneCar {
 pub struct SceneObject {
     /// Its model.
     pub path: PathBuf,
+    /// The track position from which `position` and `yaw` are measured.
+    pub at: Option<f64>,
     /// Its origin.
     pub position: DVec3,
     /// Degrees.

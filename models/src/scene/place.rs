@@ -28,8 +28,16 @@ impl Place {
         key: &str,
         message: impl Into<String>,
     ) -> Diagnostic {
+        self.source.diagnostic(severity, Some(self.bytes(key)), message)
+    }
+
+    /// For a value that stands for a whole table.
+    pub(super) fn of_value(&self, key: &str) -> Self {
+        Self { source: Arc::clone(&self.source), table: self.bytes(key), values: Vec::new() }
+    }
+
+    fn bytes(&self, key: &str) -> Range<usize> {
         let value = self.values.iter().find(|(name, _)| *name == key);
-        let bytes = value.map_or(&self.table, |(_, bytes)| bytes);
-        self.source.diagnostic(severity, Some(bytes.clone()), message)
+        value.map_or(&self.table, |(_, bytes)| bytes).clone()
     }
 }

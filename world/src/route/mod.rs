@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Quat, UVec2, Vec2, Vec3};
 use railod_mesh::{Camera, Lens};
+use railod_models::openbve::EYE_HEIGHT;
 use railod_models::route::{Chance, Route, RouteObject};
 use railod_models::{Diagnostic, Severity};
 use rayon::prelude::*;
@@ -20,11 +21,9 @@ pub(crate) use self::look::Look;
 pub use self::look::RouteLight;
 pub use self::window::{TrackWindow, VIEWING_DISTANCE};
 use crate::depot::{Depot, Headcount, Prop};
+use crate::error::OffTheLine;
 use crate::placement::{Placement, TrackPoint};
 use crate::shape::DrawShape;
-
-/// A driver's eyes are this many metres above the rails.
-const EYE_HEIGHT: f32 = 2.8;
 
 /// A route with its objects ready to draw. Any number of worlds can share it.
 #[derive(Debug)]
@@ -64,6 +63,12 @@ impl Depot {
 }
 
 impl LoadedRoute {
+    /// Gives back a track position if the track is built there.
+    pub fn on_the_line(&self, at: f64) -> Result<f64, OffTheLine> {
+        let (start, end) = (self.route.track.start(), self.route.track.built_end());
+        (start..=end).contains(&at).then_some(at).ok_or(OffTheLine { at, start, end })
+    }
+
     /// A driver's view from a track position, with a vertical field of view of `fov` radians.
     pub fn camera(&self, at: f64, fov: f32, size: impl Into<UVec2>) -> Camera {
         let point = self.route.track.point(at);

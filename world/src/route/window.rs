@@ -4,11 +4,10 @@ use std::f32::consts::{FRAC_PI_3, PI, TAU};
 use std::ops::Range;
 
 use railod_mesh::Camera;
+pub use railod_models::openbve::VIEWING_DISTANCE;
 use railod_models::route::Track;
 
-/// OpenBVE's default viewing distance, in metres.
-pub const VIEWING_DISTANCE: f32 = 600.0;
-/// It looks this many metres of track past the viewing distance for still objects.
+/// OpenBVE looks this many metres of track past the viewing distance for still objects.
 const EXTRA: f64 = 50.0;
 /// And this many, in both directions, for animated ones.
 const EXTRA_IF_ANIMATED: f64 = 60.0;

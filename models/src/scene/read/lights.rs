@@ -6,6 +6,7 @@ use railod_lights::{
 };
 
 use super::flares::{self, Flares};
+use super::route::track_position;
 use super::table::{Read, Table, number};
 use crate::diagnostic::over_limit;
 use crate::scene::light::label;
@@ -13,14 +14,16 @@ use crate::{Diagnostic, Formula, LightTable, Loader, Severity, did_you_mean, lim
 
 #[rustfmt::skip]
 const LIGHT_KEYS: &[&str] = &[
-    "name", "type", "car", "position", "yaw", "pitch", "radius", "inner_radius", "source", "watts",
-    "lumens", "kelvin", "color", "inner_angle", "outer_angle", "length", "rotation", "size",
-    "disc_radius", "texture", "flare", "when",
+    "name", "type", "car", "at", "position", "yaw", "pitch", "radius", "inner_radius", "source",
+    "watts", "lumens", "kelvin", "color", "inner_angle", "outer_angle", "length", "rotation",
+    "size", "disc_radius", "texture", "flare", "when",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Space {
     Scene,
+    /// A scene with a route.
+    Route,
     Car,
 }
 
@@ -58,8 +61,8 @@ fn light(
     let place = table.allow(LIGHT_KEYS)?;
     let car = match (space, table.value("car")) {
         (Space::Car, _) => Some(table.required("car", Table::index)?),
-        (Space::Scene, None) => None,
-        (Space::Scene, Some(_)) => {
+        (_, None) => None,
+        (_, Some(_)) => {
             return Err(table.error("car", "`car` belongs in a train's lights.toml"));
         }
     };
@@ -77,6 +80,7 @@ fn light(
         number,
         name,
         car,
+        at: track_position(&table, space == Space::Route)?,
         position: table.required("position", Table::metres)?.into(),
         light: spec
             .build(Vec3::ZERO)

@@ -2,6 +2,7 @@
 
 mod flares;
 mod lights;
+mod route;
 mod table;
 
 use std::path::Path;
@@ -9,20 +10,31 @@ use std::path::Path;
 use glam::DVec3;
 
 use self::lights::Space;
+use self::route::track_position;
 use self::table::{Read, Table, number, with_file};
 use crate::diagnostic::over_limit;
 use crate::files::normalize;
+use crate::openbve::{EYE_HEIGHT, VIEWING_DISTANCE};
 use crate::{
     Consist, Diagnostic, FogRange, LightTable, Loader, Scene, SceneCamera, SceneCar, SceneObject,
     SceneTrain, Severity, TrainState, limits,
 };
+
+/// In metres, with no route.
+const DRAW_DISTANCE: f32 = 2000.0;
+/// In degrees.
+const FOV: f32 = 45.0;
+/// A camera with nothing to look at looks this way.
+const AHEAD: DVec3 = DVec3::new(0.0, 0.0, 100.0);
+const DRIVER: DVec3 = DVec3::new(0.0, EYE_HEIGHT as f64, 0.0);
 
 impl Loader {
     /// Reads a scene file, and loads nothing that it names. Its first fault is the error.
     pub fn scene(&self, path: &Path) -> Result<Scene, Diagnostic> {
         let path = normalize(path);
         with_file(self, &path, |top| {
-            top.allow(&[
+            let place = top.allow(&[
+                "route",
                 "draw_distance",
                 "night",
                 "ground",
@@ -33,19 +45,33 @@ impl Loader {
                 "light",
                 "flare",
             ])?;
-            let camera = camera(&top.required("camera", Table::table)?)?;
-            let trains =
-                top.tables("train", "train")?.map(|table| train(&table?)).collect::<Read<_>>()?;
+            let route = route::read(&top, &place)?;
+            let has_route = route.is_some();
+            let camera = match top.value("camera") {
+                None if has_route => {
+                    SceneCamera { position: DRIVER, look_at: DRIVER + AHEAD, fov: FOV }
+                }
+                _ => camera(&top.required("camera", Table::table)?, has_route)?,
+            };
+            let trains = top
+                .tables("train", "train")?
+                .map(|table| train(&table?, has_route))
+                .collect::<Read<_>>()?;
             let objects = top
                 .tables("object", "object")?
-                .map(|table| object(&table?))
+                .map(|table| object(&table?, has_route))
                 .collect::<Read<_>>()?;
-            let lights = lights::read(self, &top, Space::Scene, Err)?;
+            let (space, draw_distance) = match has_route {
+                true => (Space::Route, VIEWING_DISTANCE),
+                false => (Space::Scene, DRAW_DISTANCE),
+            };
+            let lights = lights::read(self, &top, space, Err)?;
             Ok(Scene {
                 path: path.clone(),
-                draw_distance: top.positive("draw_distance")?.unwrap_or(2000.0),
+                route,
+                draw_distance: top.positive("draw_distance")?.unwrap_or(draw_distance),
                 night: top.boolean("night")?.unwrap_or(false),
-                ground: top.boolean("ground")?.unwrap_or(true),
+                ground: top.boolean("ground")?.unwrap_or(!has_route),
                 fog: top.table("fog")?.map(|table| fog(&table)).transpose()?,
                 camera,
                 trains,
@@ -72,16 +98,19 @@ impl Loader {
     }
 }
 
-fn camera(table: &Table) -> Read<SceneCamera> {
+fn camera(table: &Table, has_route: bool) -> Read<SceneCamera> {
     table.allow(&["position", "look_at", "fov"])?;
-    let position = DVec3::from(table.required("position", Table::metres)?);
-    let look_at = table.metres("look_at")?.map_or(position + 100.0 * DVec3::Z, DVec3::from);
+    let position = match table.value("position") {
+        None if has_route => DRIVER,
+        _ => DVec3::from(table.required("position", Table::metres)?),
+    };
+    let look_at = table.metres("look_at")?.map_or(position + AHEAD, DVec3::from);
     if look_at.distance(position) < 1e-6 {
         return Err(table.error("look_at", "`look_at` must differ from `position`"));
     }
     let fov =
         table.number_where("fov", "between 0 and 180 degrees", |fov| fov > 0.0 && fov < 180.0)?;
-    Ok(SceneCamera { position, look_at, fov: fov.unwrap_or(45.0) })
+    Ok(SceneCamera { position, look_at, fov: fov.unwrap_or(FOV) })
 }
 
 fn fog(table: &Table) -> Read<FogRange> {
@@ -93,9 +122,20 @@ fn fog(table: &Table) -> Read<FogRange> {
     Ok(FogRange { start, end })
 }
 
-fn train(table: &Table) -> Read<SceneTrain> {
-    let place = table.allow(&["path", "cars", "position", "yaw", "speed", "state", "occupied"])?;
+fn train(table: &Table, has_route: bool) -> Read<SceneTrain> {
+    let place = table.allow(&[
+        "path", "cars", "position", "yaw", "at", "offset", "backward", "speed", "state", "occupied",
+    ])?;
     table.either("path", "cars")?;
+    table.either("at", "position")?;
+    table.either("at", "yaw")?;
+    let at = track_position(table, has_route)?;
+    let on_the_line = ["offset", "backward"].into_iter().find(|key| table.value(key).is_some());
+    if let Some(key) = on_the_line.filter(|_| at.is_none()) {
+        return Err(table.error(key, format!("`{key}` is for a train on a route, with an `at`")));
+    }
+    let within = format!("a number within {} m", limits::COORDINATE);
+    let offset = table.number_where("offset", &within, |it| it.abs() <= limits::COORDINATE)?;
     let cars = table.tables("cars", "entry")?;
     let consist = match cars.len() {
         0 => Consist::Whole(table.required("path", Table::path)?),
@@ -119,6 +159,9 @@ fn train(table: &Table) -> Read<SceneTrain> {
         consist,
         position: table.metres("position")?.unwrap_or_default().into(),
         yaw: table.number("yaw")?.unwrap_or(0.0),
+        at,
+        offset: offset.unwrap_or(0.0),
+        backward: table.boolean("backward")?.unwrap_or(false),
         speed: speed.unwrap_or(0.0),
         state,
         occupied: table.index("occupied")?,
@@ -142,14 +185,15 @@ fn car(table: &Table) -> Read<SceneCar> {
     })
 }
 
-fn object(table: &Table) -> Read<SceneObject> {
-    let place = table.allow(&["path", "position", "yaw", "signal", "switch", "level"])?;
+fn object(table: &Table, has_route: bool) -> Read<SceneObject> {
+    let place = table.allow(&["path", "at", "position", "yaw", "signal", "switch", "level"])?;
     table.either("switch", "level")?;
     let level = table.index("level")?;
     if level > Some(1) {
         return Err(table.error("level", "`level` must be 0 or 1"));
     }
     Ok(SceneObject {
+        at: track_position(table, has_route)?,
         path: table.required("path", Table::path)?,
         position: table.metres("position")?.unwrap_or_default().into(),
         yaw: table.number("yaw")?.unwrap_or(0.0),
