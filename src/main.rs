@@ -37,7 +37,7 @@ use crate::unused::unused;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "New here? Try `railod demo`, then `railod check` on a train folder."
+    after_help = "New here? Try `railod demo`, then `railod check` on a train folder or a route."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -56,11 +56,11 @@ enum Command {
     Demo(demo::Demo),
     /// Say what is in each model or route file
     Info(info::Info),
-    /// List a train's faults, the class of each part and the cost of each level
+    /// List the faults of a train or a route, and what makes it slow
     Check(check::Check),
-    /// Draw one picture of a train, a model or a scene
+    /// Draw one picture of a train, a model, a route or a scene
     Render(render::Render),
-    /// Open a train, a model or a scene in a window
+    /// Open a train, a model, a route or a scene in a window
     #[cfg(feature = "view")]
     View(view::View),
     /// Follow one car's level along a camera path

@@ -48,7 +48,7 @@ impl TrainArgs {
     }
 }
 
-pub(crate) const NO_TRAIN: &str = "the scene has no train";
+pub(crate) const NO_TRAIN: &str = "there is no train";
 
 pub(crate) fn unused(flag: &str, why: &str) -> BadUsage {
     BadUsage(format!("{flag} would have no effect: {why}"))

@@ -6,13 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::Result;
 use clap::Args;
 use railod_bake::Gauge;
-use railod_models::output::{Output, Seal};
 use railod_models::{Diagnostic, Loader};
 use railod_render::LoadedTrain;
 use rayon::prelude::*;
 
 use super::Findings;
-use super::report::{Pictures, page};
+use super::report::{Pictures, page, save};
 use crate::args::file_ending_in;
 use crate::console::{Console, shown};
 use crate::progress::Progress;
@@ -21,10 +20,10 @@ use crate::progress::Progress;
 pub(super) struct MeasureArgs {
     /// Measure how wrong each level looks where it starts, from 0 to 1
     #[arg(long)]
-    measure: bool,
-    /// Measure, and write a page with pictures of every level
+    pub(super) measure: bool,
+    /// Measure, and write a page with pictures of every level; or plot a route, with pictures of its worst places
     #[arg(long, value_name = "FILE.html", value_parser = file_ending_in(&["html", "htm"]))]
-    report: Option<PathBuf>,
+    pub(super) report: Option<PathBuf>,
 }
 
 impl MeasureArgs {
@@ -81,9 +80,7 @@ impl MeasureArgs {
             let pictures: Vec<Pictures> = pictures.into_iter().flatten().collect();
             let html =
                 page(&name.unwrap_or_else(|| shown(train)), &findings, diagnostics, &pictures);
-            let backup =
-                Output::new(loader.files_read()).write_file(path, Seal::Html.apply(html.into()))?;
-            console.report(backup.map(Into::into).as_slice());
+            save(html, path, loader, console)?;
         }
         Ok(findings)
     }

@@ -1,20 +1,25 @@
 //! The page that `check --report` writes. maud escapes every name, so they all stay text.
 
+use std::path::Path;
+
+use anyhow::Result;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use railod_bake::{CLASS_COLORS, Comparison, Gauge, Picture};
-use railod_models::Diagnostic;
 use railod_models::mesh::TimeOfDay;
+use railod_models::output::{Output, Seal};
+use railod_models::{Diagnostic, Loader};
 use railod_render::CarKind;
 use rayon::prelude::*;
 
+use super::advice::Advice;
 use super::findings::{CarFindings, Findings, LevelFindings};
 use super::repeats::repeats;
 use super::slow::{fix, groups, heading, same_fixes, saving, shared_folder, totals};
 use super::text::{body_size, start, tier_name, title};
 use super::weight::{FileWeight, Weight, heaviest};
-use crate::console::{Message, plain};
+use crate::console::{Console, Message, plain};
 use crate::table::{counted, grouped, megabytes};
 
 const PORTRAIT_WIDTH: u32 = 300;
@@ -64,6 +69,29 @@ pub(super) fn page(
     diagnostics: &[Diagnostic],
     pictures: &[Pictures],
 ) -> String {
+    let body = html! {
+        p {
+            (counted(findings.cars.len(), "car")) " under the " (findings.preset) " preset. "
+            "Error runs from 0, the same as full detail, to 1, and is measured where the level starts. "
+            "In an error map, black is right and bright is wrong."
+        }
+        nav { a href="#slow" { "What makes it slow" } @for (cars, car) in findings.kinds() { a href={ "#car" (car.index) } { (cars) } } }
+        (messages(diagnostics))
+        (slow(&findings.openbve))
+        @for ((cars, car), pictures) in findings.kinds().zip(pictures) {
+            section id={ "car" (car.index) } {
+                h2 { (cars) }
+                p { code { (car.exterior) } ", body " (body_size(car)) }
+                (levels(car, pictures))
+                (camera_levels(car))
+                (parts(car, pictures.classes.as_ref()))
+            }
+        }
+    };
+    document(name, "levels of detail", &body)
+}
+
+pub(super) fn document(name: &str, subject: &str, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -71,36 +99,24 @@ pub(super) fn page(
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (name) ": levels of detail" }
+                title { (name) ": " (subject) }
                 style { (PreEscaped(include_str!("report.css").replace(['\r', '\n'], " "))) }
             }
-            body {
-                h1 { (name) }
-                p {
-                    (counted(findings.cars.len(), "car")) " under the " (findings.preset) " preset. "
-                    "Error runs from 0, the same as full detail, to 1, and is measured where the level starts. "
-                    "In an error map, black is right and bright is wrong."
-                }
-                nav { a href="#slow" { "What makes it slow" } @for (cars, car) in findings.kinds() { a href={ "#car" (car.index) } { (cars) } } }
-                (messages(diagnostics))
-                (slow(&findings.openbve))
-                @for ((cars, car), pictures) in findings.kinds().zip(pictures) {
-                    section id={ "car" (car.index) } {
-                        h2 { (cars) }
-                        p { code { (car.exterior) } ", body " (body_size(car)) }
-                        (levels(car, pictures))
-                        (camera_levels(car))
-                        (parts(car, pictures.classes.as_ref()))
-                    }
-                }
-            }
+            body { h1 { (name) } (body) }
         }
     };
     // Done once for the whole page, so that no name can be missed.
     plain(page.into_string())
 }
 
-fn messages(diagnostics: &[Diagnostic]) -> Markup {
+pub(super) fn save(page: String, path: &Path, loader: &Loader, console: &Console) -> Result<()> {
+    let backup =
+        Output::new(loader.files_read()).write_file(path, Seal::Html.apply(page.into()))?;
+    console.report(backup.map(Into::into).as_slice());
+    Ok(())
+}
+
+pub(super) fn messages(diagnostics: &[Diagnostic]) -> Markup {
     let groups = repeats(diagnostics);
     html! {
         details open[(1..=10).contains(&groups.len())] {
@@ -136,26 +152,32 @@ fn slow(weight: &Weight) -> Markup {
             h2 { "What makes it slow" }
             p { "In OpenBVE it takes " (totals(weight)) " A frame's time follows the draws." }
             div.pair { (weights("Heaviest parts", &weight.parts)) (weights("Heaviest textures", &weight.textures)) }
-            @if !weight.advice.is_empty() {
-                h3 { "Fixes" }
-                p { "Run commands in the train folder. " code { "mogrify" } " is part of ImageMagick, and changes the file in place." }
-            }
-            @for group in groups(weight) {
-                details open[group.len() <= MOST_OPEN] {
-                    summary { (heading(group)) }
-                    table.fixes {
-                        tr { th { "File" } th.number { "Saves" } th { "Fix" } }
-                        @for same in same_fixes(group) {
-                            @for (row, advice) in same.iter().enumerate() {
-                                tr {
-                                    td { code { (advice.path) } br; (advice.problem) }
-                                    td.number { (saving(std::slice::from_ref(advice))) }
-                                    @if row == 0 {
-                                        td rowspan=(same.len()) {
-                                            (fix(advice))
-                                            @if let Some(paste) = &advice.paste {
-                                                pre { @for line in paste.lines() { (line) br; } }
-                                            }
+            (fixes(&weight.advice, "the train folder"))
+        }
+    }
+}
+
+pub(super) fn fixes(all: &[Advice], folder: &str) -> Markup {
+    html! {
+        @if !all.is_empty() {
+            h3 { "Fixes" }
+            p { "Run commands in " (folder) ". " code { "mogrify" } " is part of ImageMagick, and changes the file in place." }
+        }
+        @for group in groups(all) {
+            details open[group.len() <= MOST_OPEN] {
+                summary { (heading(group)) }
+                table.fixes {
+                    tr { th { "File" } th.number { "Saves" } th { "Fix" } }
+                    @for same in same_fixes(group) {
+                        @for (row, advice) in same.iter().enumerate() {
+                            tr {
+                                td { code { (advice.path) } br; (advice.problem) }
+                                td.number { (saving(std::slice::from_ref(advice))) }
+                                @if row == 0 {
+                                    td rowspan=(same.len()) {
+                                        (fix(advice))
+                                        @if let Some(paste) = &advice.paste {
+                                            pre { @for line in paste.lines() { (line) br; } }
                                         }
                                     }
                                 }
@@ -274,6 +296,6 @@ fn parts(car: &CarFindings, classes: Option<&Picture>) -> Markup {
     }
 }
 
-fn image(picture: &Picture, about: &str) -> Markup {
+pub(super) fn image(picture: &Picture, about: &str) -> Markup {
     html! { img alt=(about) title=(about) src={ "data:image/png;base64," (BASE64_STANDARD.encode(railod_bake::to_png(picture))) }; }
 }

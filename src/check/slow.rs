@@ -19,7 +19,13 @@ pub(super) fn slow_text(weight: &Weight, is_whole: bool) -> String {
             text += &format!("\n{}", table(name, rows));
         }
     }
-    for group in groups(weight) {
+    text + &advice_text(&weight.advice, is_whole) + "\n"
+}
+
+/// With `is_whole`, none is left out.
+pub(super) fn advice_text(advice: &[Advice], is_whole: bool) -> String {
+    let mut text = String::new();
+    for group in groups(advice) {
         text += &format!("\n{}\n", heading(group));
         let told = &group[..if is_whole { group.len() } else { group.len().min(EXAMPLES) }];
         for same in same_fixes(told) {
@@ -31,7 +37,7 @@ pub(super) fn slow_text(weight: &Weight, is_whole: bool) -> String {
             text.extend(lines.map(|line| format!("      {}\n", plain(line))));
         }
     }
-    text + "\n"
+    text
 }
 
 pub(super) fn totals(weight: &Weight) -> String {
@@ -48,8 +54,8 @@ pub(super) fn totals(weight: &Weight) -> String {
 }
 
 /// The advice of each kind.
-pub(super) fn groups(weight: &Weight) -> impl Iterator<Item = &[Advice]> {
-    weight.advice.chunk_by(|a, b| a.kind == b.kind)
+pub(super) fn groups(advice: &[Advice]) -> impl Iterator<Item = &[Advice]> {
+    advice.chunk_by(|a, b| a.kind == b.kind)
 }
 
 /// Runs of advice whose fix needs telling only once.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use railod_tiers::LevelKind;
 
 use super::findings::{CarFindings, Findings, LevelFindings};
-use crate::console::plain;
+use crate::console::{Message, plain};
 use crate::table::{Table, counted, grouped, megabytes};
 
 /// How many file names stand for a group of hidden parts.
@@ -33,15 +33,18 @@ pub(super) fn cars_text(findings: &Findings, every_part: bool) -> String {
 }
 
 pub(super) fn closing(findings: &Findings, every_part: bool) -> String {
-    let count = |severity| {
-        findings.diagnostics.iter().filter(|message| message.severity == severity).count()
-    };
+    let (cars, faults) = (counted(findings.cars.len(), "car"), faults(&findings.diagnostics));
+    let text = format!("{cars} under {}: {faults}.", findings.preset);
+    text + if every_part { "\n" } else { " Add --parts to list every part and fix.\n" }
+}
+
+/// Such as `1 error, 2 warnings`.
+pub(super) fn faults(messages: &[Message]) -> String {
+    let count = |severity| messages.iter().filter(|message| message.severity == severity).count();
     let errors = Some(count("error"))
         .filter(|&errors| errors > 0)
         .map(|errors| counted(errors, "error") + ", ");
-    let mut text = format!("{} under {}: ", counted(findings.cars.len(), "car"), findings.preset);
-    text += &format!("{}{}.", errors.unwrap_or_default(), counted(count("warning"), "warning"));
-    text + if every_part { "\n" } else { " Add --parts to list every part and fix.\n" }
+    errors.unwrap_or_default() + &counted(count("warning"), "warning")
 }
 
 pub(super) fn body_size(car: &CarFindings) -> String {

@@ -109,7 +109,7 @@ pub(super) fn heaviest(rows: &[FileWeight], most: usize) -> Vec<&FileWeight> {
 }
 
 /// The memory for the distinct textures of some meshes, with mip maps.
-pub(super) fn texture_bytes<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> u64 {
+pub(crate) fn texture_bytes<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> u64 {
     let surfaces = meshes.into_iter().flat_map(|mesh| &mesh.surfaces);
     let textures = surfaces.flat_map(|surface| surface.material.textures());
     let sizes: HashMap<_, _> = textures.map(|it| (Arc::as_ptr(it), it.bytes(0))).collect();
@@ -120,45 +120,66 @@ fn picking(part: &Part) -> (usize, Option<&Formula>) {
     (part.states.len(), part.animation.as_ref().and_then(|animation| animation.state.as_ref()))
 }
 
-/// By path.
+/// Gathers the files that some parts have as states.
+#[derive(Default)]
+pub(super) struct MeshFiles<'a>(BTreeMap<(&'a Path, usize), MeshFile<'a>>);
+
+impl<'a> MeshFiles<'a> {
+    /// `showing` is the state that shows, and `copies` how many times the part is there.
+    pub(super) fn add(
+        &mut self,
+        part: &'a Part,
+        showing: Option<usize>,
+        copies: usize,
+        is_dispensable: bool,
+    ) {
+        for (place, state) in part.states.iter().enumerate() {
+            let Some(state) = state else { continue };
+            let new = MeshFile {
+                state,
+                part,
+                shown: 0,
+                holders: BTreeSet::new(),
+                is_uniform: true,
+                shifts: false,
+                is_dispensable: true,
+            };
+            // The boxes of cars with no exterior differ, and have one name.
+            let file = self.0.entry((&state.path, state.mesh.triangles())).or_insert(new);
+            file.shown += if showing == Some(place) { copies } else { 0 };
+            file.holders.extend(part.included_by.last().map(|holder| &**holder));
+            file.shifts |=
+                part.animation.iter().any(|it| it.texture_shift.iter().any(Option::is_some));
+            file.is_uniform &= picking(part) == picking(file.part);
+            file.is_dispensable &= is_dispensable;
+        }
+    }
+
+    pub(super) fn by_path(self) -> Vec<MeshFile<'a>> {
+        self.0.into_values().collect()
+    }
+}
+
 fn mesh_files(stock: &LoadedTrain) -> Vec<MeshFile<'_>> {
-    let mut files = BTreeMap::new();
+    let mut files = MeshFiles::default();
     for kind in stock.cars.iter().map(|car| &car.kind) {
         for (number, model) in own_models(kind) {
             let sorting = kind.sorting.as_ref().filter(|_| number == 0);
             for (index, part) in model.shape.model.parts.iter().enumerate() {
                 let tier = sorting.and_then(|sorting| sorting.parts[index].hidden_from());
-                for (place, state) in part.states.iter().enumerate() {
-                    let Some(state) = state else { continue };
-                    let holders = BTreeSet::new();
-                    let new = MeshFile {
-                        state,
-                        part,
-                        shown: 0,
-                        holders,
-                        is_uniform: true,
-                        shifts: false,
-                        is_dispensable: true,
-                    };
-                    // The boxes of cars with no exterior differ, and have one name.
-                    let file = files.entry((&state.path, state.mesh.triangles())).or_insert(new);
-                    file.shown += usize::from(model.poses[index].state == Some(place));
-                    file.holders.extend(part.included_by.last().map(|holder| &**holder));
-                    file.shifts |= part
-                        .animation
-                        .iter()
-                        .any(|it| it.texture_shift.iter().any(Option::is_some));
-                    file.is_uniform &= picking(part) == picking(file.part);
-                    file.is_dispensable &= tier == Some(1);
-                }
+                files.add(part, model.poses[index].state, 1, tier == Some(1));
             }
         }
     }
-    files.into_values().collect()
+    files.by_path()
 }
 
 /// Files with the same pixels cannot be told apart in a mesh, so the first takes their draws.
-fn texture_weights(folder: &Path, meshes: &[MeshFile], images: &[TextureFile]) -> Vec<FileWeight> {
+pub(super) fn texture_weights(
+    folder: &Path,
+    meshes: &[MeshFile],
+    images: &[TextureFile],
+) -> Vec<FileWeight> {
     let row = |image: &TextureFile| FileWeight {
         path: part_path(folder, &image.path),
         shown: 0,

@@ -10,7 +10,7 @@ use super::viewer::Viewer;
 use crate::console::{Message, plain, shown};
 use crate::table::counted;
 
-/// More would hide the train.
+/// More would hide the picture.
 const MOST_OVER_THE_PICTURE: usize = 3;
 /// More would slow each frame.
 const MOST_IN_THE_PANEL: usize = 50;
@@ -27,7 +27,7 @@ pub(super) fn refused_save(viewer: &mut Viewer, picture: &Ui) {
             ui.horizontal_wrapped(|ui| {
                 ui.colored_label(
                     ui.visuals().error_fg_color,
-                    "The last save has new faults, so this is the train from before it.",
+                    "The last save has new faults, so the picture is from before it.",
                 );
                 if loaded
                     && ui.button("Show the new one anyway").clicked()

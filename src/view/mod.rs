@@ -5,6 +5,7 @@ mod layout;
 mod messages;
 mod orbit;
 mod panel;
+mod route;
 mod ruler;
 mod screen;
 mod subject;
@@ -32,7 +33,7 @@ use crate::unused::unused;
 
 #[derive(Args)]
 pub(crate) struct View {
-    /// A train folder, a model or a scene file [default: the built-in sample]
+    /// A train folder, a model, a route or a scene file [default: the built-in sample]
     target: Option<PathBuf>,
     #[command(flatten)]
     stage: StageArgs,

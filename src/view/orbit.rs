@@ -4,11 +4,12 @@ use std::f32::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
 use egui::{Key, PointerButton, Response};
-use glam::{DVec3, UVec2, Vec3};
+use glam::{DAffine3, DVec3, UVec2, Vec3};
 use railod_render::Camera;
 
 pub(super) const DISTANCES: RangeInclusive<f32> = 2.0..=5000.0;
 
+/// On a route it is measured from the track, so that it goes wherever the drive does.
 pub(super) struct Orbit {
     pub(super) target: DVec3,
     pub(super) distance: f32,
@@ -69,6 +70,12 @@ impl Orbit {
             self.target += ((level + Vec3::Y * held(Key::E, Key::Q)) * speed * dt).as_dvec3();
         });
     }
+}
+
+/// The same camera in other axes.
+pub(super) fn transformed(camera: &Camera, transform: DAffine3) -> Camera {
+    let position = transform.transform_point3(camera.position);
+    Camera { position, axes: transform.matrix3.as_mat3() * camera.axes, ..*camera }
 }
 
 #[cfg(test)]

@@ -5,19 +5,35 @@ use railod_tiers::{Preset, Zoom};
 
 use super::controls::DOORS;
 use super::messages::{self, file_name};
+use super::route::signals;
 use super::ruler::{color, ruler};
 use super::viewer::Viewer;
 use crate::check::{level_name, reason};
 use crate::console::plain;
 use crate::table::counted;
 
+type Section = fn(&mut Viewer, &mut Ui);
+
 pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
-    for section in [settings, levels, picked, train, messages::all] {
+    let (has_route, has_train) =
+        (viewer.drive.is_some(), viewer.subject.stage.world.trains().next().is_some());
+    let sections: [(Section, bool); 6] = [
+        (settings, true),
+        (levels, true),
+        (picked, true),
+        (signals, has_route),
+        (train, has_train),
+        (messages::all, true),
+    ];
+    for (section, _) in sections.into_iter().filter(|&(_, is_wanted)| is_wanted) {
         ui.add_space(4.0);
         section(viewer, ui);
         ui.separator();
     }
     ui.weak("Drag to orbit. Scroll to come closer, with Ctrl to zoom. W A S D Q E fly, with Shift faster; right-drag looks round. Double-click a car to circle it.");
+    if has_route {
+        ui.weak("Space drives and stops. Up and Down change speed. Page Up and Page Down go from station to station.");
+    }
 }
 
 fn settings(viewer: &mut Viewer, ui: &mut Ui) {
@@ -39,6 +55,9 @@ fn settings(viewer: &mut Viewer, ui: &mut Ui) {
     let (draws, triangles) =
         (counted(list.draws(), "draw"), counted(list.triangles as usize, "triangle"));
     ui.label(format!("{draws}, {triangles}, {:.1} ms", viewer.frame_time * 1000.0));
+    if let Some((draws, _)) = viewer.openbve_draws {
+        ui.label(format!("{} in OpenBVE", counted(draws, "draw")));
+    }
 }
 
 fn levels(viewer: &mut Viewer, ui: &mut Ui) {
@@ -94,11 +113,17 @@ fn levels(viewer: &mut Viewer, ui: &mut Ui) {
 }
 
 fn picked(viewer: &mut Viewer, ui: &mut Ui) {
+    if let Some((object, drive)) = viewer.picked_object.as_ref().zip(viewer.drive.as_mut()) {
+        return object.show(ui, drive, &mut viewer.subject.stage.world);
+    }
     let world = &viewer.subject.stage.world;
     let Some((hit, (car, _))) =
         viewer.picked.and_then(|hit| Some((hit, world.cars(hit.train).ok()?.nth(hit.car)?)))
     else {
-        ui.weak("Click a part for its class.");
+        ui.weak(match viewer.drive {
+            Some(_) => "Click an object for its file, line and cost.",
+            None => "Click a part for its class.",
+        });
         return;
     };
     let state =
@@ -124,7 +149,8 @@ fn train(viewer: &mut Viewer, ui: &mut Ui) {
     });
     let mut speed = controls.get(world, "speed");
     let slider = Slider::new(&mut speed, -20.0..=60.0).clamping(egui::SliderClamping::Never);
-    if ui.add(slider.max_decimals(1).suffix(" m/s").text("speed")).changed() {
+    let is_driven = viewer.drive.as_ref().is_some_and(|drive| drive.has_escort());
+    if !is_driven && ui.add(slider.max_decimals(1).suffix(" m/s").text("speed")).changed() {
         controls.set("speed", speed);
     }
     Grid::new("variables").show(ui, |ui| {

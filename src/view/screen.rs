@@ -94,7 +94,7 @@ impl Screen {
         }
         let freed = std::mem::take(&mut output.textures_delta.free);
 
-        let list = viewer.advance(self.gpu.budget());
+        let list = viewer.advance(self.gpu.budget())?;
         if list.camera.size != UVec2::new(self.picture.width(), self.picture.height()) {
             let texture = self.renderer.target(list.camera.size)?;
             let encoded = texture.create_view(&Default::default());

@@ -35,7 +35,7 @@ pub(super) struct Subject {
 
 pub(super) enum Status {
     Current,
-    /// The files are broken, so the last good train stays. It holds what could be made of them.
+    /// The files are broken, so the last good stage stays. It holds what could be made of them.
     Broken(Option<Box<Stage>>),
 }
 
@@ -59,13 +59,15 @@ fn attempt(target: Option<&Path>, args: &StageArgs, options: Options) -> Attempt
 impl Subject {
     pub(super) fn open(
         target: Option<PathBuf>,
-        args: StageArgs,
+        mut args: StageArgs,
         console: &Console,
     ) -> Result<Self> {
         let options = args.train.options(console)?;
         let Attempt { stage, diagnostics, files } =
             attempt(target.as_deref(), &args, options.clone());
         console.report(&diagnostics);
+        // The window keeps its own place from now on, and a save may shorten the line.
+        (args.route.at, args.route.train_at) = (None, None);
         let mut watch = Watch::new();
         watch.add(&files);
         let (accepted, status) = (diagnostics.clone(), Status::Current);

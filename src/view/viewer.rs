@@ -1,23 +1,34 @@
 //! The window's state, and the picture beside the panel.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use egui::{Color32, Rect, Sense, TextureId, Ui, pos2};
-use glam::{DVec3, UVec2, Vec2};
+use glam::{DAffine3, DVec3, UVec2, Vec2};
 use railod_lights::Budget;
 use railod_render::{DrawList, Hit, Sky, TrainId};
 
 use super::controls::Controls;
-use super::orbit::Orbit;
+use super::orbit::{Orbit, transformed};
+use super::route::{Drive, PickedObject};
 use super::subject::Subject;
+use crate::stage::Stage;
+
+/// Counting OpenBVE's draws costs more than a frame does.
+const RECOUNT: Duration = Duration::from_millis(500);
 
 pub(super) struct Viewer {
     pub(super) subject: Subject,
     pub(super) orbit: Orbit,
+    /// `None` without a route.
+    pub(super) drive: Option<Drive>,
     pub(super) controls: Controls,
     pub(super) tint: bool,
     pub(super) night: bool,
     pub(super) picked: Option<Hit>,
+    pub(super) picked_object: Option<PickedObject>,
+    /// On a route, with when they were counted.
+    pub(super) openbve_draws: Option<(usize, Instant)>,
     /// Smoothed, in seconds.
     pub(super) frame_time: f32,
     size: UVec2,
@@ -30,12 +41,16 @@ impl Viewer {
         let stage = &subject.stage;
         let mut controls = Controls::default();
         controls.learn(&stage.world);
+        let (drive, orbit) = opening_view(stage);
         Self {
-            orbit: Orbit::new(&stage.camera, stage.distance.max(0.01)),
+            orbit,
+            drive,
             controls,
             tint: stage.world.tint,
             night: stage.world.environment.sky.night,
             picked: None,
+            picked_object: None,
+            openbve_draws: None,
             frame_time: 0.0,
             size: UVec2::ONE,
             last_frame: None,
@@ -57,11 +72,25 @@ impl Viewer {
         self.size = pixels(view.rect.size()).round().as_uvec2().max(UVec2::ONE);
         self.orbit.steer(&view, self.dt.min(0.25));
         if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked()) {
-            self.picked = self.subject.stage.world.pick(pixels(pointer - view.rect.min));
+            self.pick(pixels(pointer - view.rect.min));
         }
-        if view.double_clicked() && self.picked.is_some() {
-            self.orbit.target = self.focus().map_or(self.orbit.target, |(.., centre)| centre);
+        if view.double_clicked()
+            && self.picked.is_some()
+            && let Some((.., centre)) = self.focus()
+        {
+            self.orbit.target = frame(self.drive.as_ref()).inverse().transform_point3(centre);
         }
+    }
+
+    /// A car or an object of the route, whichever is nearer.
+    fn pick(&mut self, pixel: Vec2) {
+        let world = &self.subject.stage.world;
+        let car = world.pick(pixel);
+        let object = world.pick_route(pixel);
+        let object = object.filter(|it| car.is_none_or(|car| it.distance < car.distance));
+        self.picked = car.filter(|_| object.is_none());
+        self.picked_object = (object.zip(world.route()))
+            .map(|(hit, loaded)| PickedObject::new(&loaded.route, hit.placement));
     }
 
     /// The car that was clicked, or else the one nearest to what the camera circles, and its centre.
@@ -78,18 +107,23 @@ impl Viewer {
         let candidates = cars.filter(|&(train, place, _)| {
             self.picked.is_none_or(|hit| (hit.train, hit.car) == (train, place))
         });
-        candidates.min_by(|a, b| {
-            a.2.distance(self.orbit.target).total_cmp(&b.2.distance(self.orbit.target))
-        })
+        let target = frame(self.drive.as_ref()).transform_point3(self.orbit.target);
+        candidates.min_by(|a, b| a.2.distance(target).total_cmp(&b.2.distance(target)))
     }
 
     pub(super) fn restaged(&mut self) {
-        self.picked = None;
-        self.controls.learn(&self.subject.stage.world);
+        (self.picked, self.picked_object, self.openbve_draws) = (None, None, None);
+        let stage = &mut self.subject.stage;
+        self.controls.learn(&stage.world);
+        if self.drive.is_some() != stage.world.route().is_some() {
+            (self.drive, self.orbit) = opening_view(stage);
+        } else if let Some(drive) = &mut self.drive {
+            drive.resume_on(stage);
+        }
     }
 
     /// Moves on to the present moment.
-    pub(super) fn advance(&mut self, adapter: Budget) -> &DrawList {
+    pub(super) fn advance(&mut self, adapter: Budget) -> Result<&DrawList> {
         let now = Instant::now();
         self.dt = self.last_frame.replace(now).map_or(0.0, |then| (now - then).as_secs_f32());
         self.frame_time += (self.dt - self.frame_time) * (4.0 * self.dt).min(1.0);
@@ -107,6 +141,26 @@ impl Viewer {
         if rolls {
             world.roll(self.dt);
         }
-        world.frame(&self.orbit.camera(self.size), self.dt)
+        if let Some(drive) = &mut self.drive {
+            drive.advance(&mut self.subject.stage, self.dt)?;
+        }
+        let world = &mut self.subject.stage.world;
+        let camera = transformed(&self.orbit.camera(self.size), frame(self.drive.as_ref()));
+        world.frame(&camera, self.dt);
+        if self.drive.is_some() && self.openbve_draws.is_none_or(|(_, then)| now - then > RECOUNT) {
+            self.openbve_draws = Some((world.openbve_draws(&camera), now));
+        }
+        Ok(world.list())
     }
+}
+
+fn opening_view(stage: &Stage) -> (Option<Drive>, Orbit) {
+    let drive = Drive::new(stage);
+    let camera = transformed(&stage.camera, frame(drive.as_ref()).inverse());
+    (drive, Orbit::new(&camera, stage.distance.max(0.01)))
+}
+
+/// From the orbit's axes to the world's.
+fn frame(drive: Option<&Drive>) -> DAffine3 {
+    drive.map_or(DAffine3::IDENTITY, Drive::frame)
 }

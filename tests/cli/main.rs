@@ -11,7 +11,9 @@ mod failures;
 mod gltf;
 mod harness;
 mod pictures;
+mod route_check;
 mod route_info;
+mod route_scenes;
 mod scenes;
 mod slow;
 #[cfg(all(feature = "view", target_os = "linux"))]

@@ -88,6 +88,34 @@ fn the_window_reloads_on_a_save_and_keeps_the_last_good_model() {
 }
 
 #[test]
+fn a_route_reloads_at_the_same_place_when_an_include_or_an_object_is_saved() {
+    let desk = Desk::new();
+    let (_server, display) = x_server(&desk);
+    let fills = |channel: usize| {
+        let is_pure = |pixel: [u8; 3]| (0..3).all(|it| (pixel[it] > 60) == (it == channel));
+        pixels(&desk, is_pure) > 20_000
+    };
+    let wall = |name: &str, color: &str| {
+        let text = format!("CreateMeshBuilder\nCube,9,9,1\nSetColor,{color}\n");
+        desk.write(&format!("Railway/Object/{name}"), text);
+    };
+    let define =
+        |name: &str| desk.write("Railway/Route/part", format!("Structure.FreeObj(0) {name}"));
+    wall("a.csv", "255,0,0");
+    wall("b.csv", "0,255,0");
+    define("a.csv");
+    // The wall is out of sight from the start of the line.
+    desk.write("Railway/Route/r.csv", "$Include(part)\n0, Track.Pitch 0\n2020, Track.FreeObj 0;0");
+    let line = format!("{display} view Railway/Route/r.csv --at 2000 --size 640x480");
+    let _window = Running(desk.command(&line).spawn().unwrap());
+    wait_until("the wall", || fills(0));
+    define("b.csv");
+    wait_until("the other wall", || fills(1));
+    wall("b.csv", "0,0,255");
+    wait_until("its new colour", || fills(2));
+}
+
+#[test]
 fn with_no_argument_it_opens_the_sample() {
     let desk = Desk::new();
     let (_server, display) = x_server(&desk);

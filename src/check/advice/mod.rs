@@ -1,4 +1,4 @@
-//! What an author can change to make a train faster in OpenBVE.
+//! What an author can change to make a train or a route faster in OpenBVE.
 
 mod meshes;
 mod textures;
@@ -17,14 +17,14 @@ use crate::table::counted;
 #[derive(Serialize)]
 pub(super) struct Advice {
     pub(super) kind: Kind,
-    /// From the train folder.
+    /// From the train folder, or from a route's `Object` folder.
     pub(super) path: String,
     pub(super) problem: String,
     pub(super) saves_draws: usize,
     pub(super) saves_bytes: u64,
     /// In words. It leads up to `paste`, where there is one.
     pub(super) fix: String,
-    /// Lines for a file, or a command to run in the train folder.
+    /// Lines for a file, or a command to run in that folder.
     pub(super) paste: Option<String>,
 }
 
@@ -74,7 +74,7 @@ fn first_of(folder: &Path, first: &Path, count: usize) -> String {
 }
 
 /// A path as one argument of a command, unless some shell or ImageMagick would read more into it.
-fn argument(path: &str) -> Option<String> {
+pub(super) fn argument(path: &str) -> Option<String> {
     let is_inert = |c: char| c.is_alphanumeric() || " ._-+/(),=#&'".contains(c);
     let lead = if path.starts_with('-') || path.starts_with('+') { "./" } else { "" };
     path.chars().all(is_inert).then(|| format!("\"{lead}{path}\""))
