@@ -162,6 +162,25 @@ mod linux {
     }
 
     #[test]
+    fn routes_without_end_are_refused_within_a_gigabyte() {
+        let desk = Desk::new();
+        for depth in 0..40 {
+            let twice = format!("$Include(d{})\n", depth + 1).repeat(2);
+            desk.write(&format!("Railway/Route/d{depth}"), twice);
+        }
+        desk.write("Railway/Route/d40", "Track.Pitch 0\n");
+        for (text, why) in [
+            ("$Include(r.csv)", "includes itself"),
+            ("$Include(d0)", "over the limit"),
+            ("1e12, Track.Pitch 0", "in a track position"),
+            ("Options.BlockLength 1e-9", "a block's length"),
+        ] {
+            desk.write("Railway/Route/r.csv", format!("0, Track.Pitch 0\n{text}\n"));
+            limited(&desk, "-v 1000000", "check Railway/Route/r.csv").assert_fails(1, &[why]);
+        }
+    }
+
+    #[test]
     fn a_closed_pipe_ends_quietly() {
         let desk = Desk::new();
         let (reader, writer) = std::io::pipe().unwrap();

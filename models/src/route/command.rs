@@ -229,9 +229,13 @@ impl Namespace {
         };
         let in_space = names().filter_map(|name| name.split_once('.'));
         let in_space = in_space.filter(|(other, _)| other.eq_ignore_ascii_case(space));
+        // Within a namespace, its name alone would make every command seem a near miss.
+        let elsewhere = names().filter(|name| {
+            name.split_once('.').is_none_or(|(other, _)| !other.eq_ignore_ascii_case(space))
+        });
         did_you_mean(last, in_space.map(|(_, name)| name))
             .or_else(|| names().rfind(is_namesake).map(|name| format!("did you mean `{name}`?")))
-            .or_else(|| did_you_mean(&self.key, names().chain(["With"])))
+            .or_else(|| did_you_mean(&self.key, elsewhere.chain(["With"])))
     }
 }
 

@@ -147,3 +147,15 @@ fn only_what_is_placed_is_loaded_but_all_that_is_named_is_recorded() {
     assert_eq!(recorded, named.map(|name| format!("Railway/{name}").into()).collect());
     assert!(!loader.files_read().iter().any(|file| file.ends_with("a.csv")));
 }
+
+#[test]
+fn a_route_that_a_spreadsheet_saved_another_way_is_told_why() {
+    for row in ["\"25\",\"Track.Pitch 1\"", "25\tTrack.Pitch 1", "25;\"Track.Rail 1;4\""] {
+        let loader = railway(&[("Route/r.csv", format!("\"With Track\"\n{row}\n{row}"))]);
+        assert!(loader.is_route("Railway/Route/r.csv".as_ref()));
+        assert!(loader.route("Railway/Route/r.csv".as_ref(), Chance::First).is_err());
+        let mut said = loader.take_diagnostics();
+        said.retain(|it| it.message.contains("quoted, or parted by tabs"));
+        assert_eq!(said.iter().map(|it| it.line).collect::<Vec<_>>(), [Some(2)], "{row}");
+    }
+}

@@ -84,6 +84,8 @@ impl Command {
 
 /// Whether a line starts as only a route's do.
 pub(super) fn belongs_to_route(line: &str) -> bool {
+    // A spreadsheet may quote every cell, which the route's reader explains.
+    let line = line.trim_start_matches('"');
     ["with ", "route.", "track.", "structure.", "options.", "$include"].iter().any(|start| {
         line.get(..start.len()).is_some_and(|written| written.eq_ignore_ascii_case(start))
     })

@@ -39,7 +39,7 @@ impl Script {
         let readers: Vec<_> = self.sources.iter().map(|it| Reader::new(loader, it)).collect();
         let mut expressions = std::mem::take(&mut self.expressions);
         let (mut position, mut has_positions) = (UNPLACED, self.dialect == Dialect::Csv);
-        let mut too_far = None;
+        let (mut too_far, mut is_explained) = (None, vec![false; readers.len()]);
         expressions.retain_mut(|expression| {
             let (text, origin) = (self.text(expression), expression.origin);
             if let Some(section) = section_name(text).filter(|_| self.dialect == Dialect::Rw) {
@@ -47,7 +47,20 @@ impl Script {
             }
             let written = has_positions.then(|| as_position(text, &units)).flatten();
             match written.map(|metres| metres + expression.position) {
-                None => expression.position = position,
+                None => {
+                    expression.position = position;
+                    if self.dialect == Dialect::Csv
+                        && !expression.follows_comment
+                        && is_spreadsheet_row(text, &units)
+                        && !std::mem::replace(&mut is_explained[origin.file as usize], true)
+                    {
+                        readers[origin.file as usize].advise(
+                            origin.text(self.source(origin)),
+                            "this file's cells are quoted, or parted by tabs or semicolons, and OpenBVE reads neither",
+                            || Some("save it with commas between cells, and no quotes".into()),
+                        );
+                    }
+                }
                 Some(metres @ 0.0..=limits::TRACK_POSITION) => position = metres.abs(),
                 Some(..0.0) => readers[origin.file as usize].warn(
                     origin.text(self.source(origin)),
@@ -77,6 +90,19 @@ impl Script {
         let given = texts.find(|text| spellings.iter().any(|name| starts_with(text, name)));
         Units::of(given.map_or("", |text| name_and_arguments(text, self.dialect).1), self.dialect)
     }
+}
+
+/// Whether it is a track position in quotes, or one with a tab or a semicolon before its command.
+fn is_spreadsheet_row(text: &str, units: &Units) -> bool {
+    const MARKS: [char; 3] = ['"', ';', '\t'];
+    if !text.starts_with(|c: char| c == '"' || c.is_ascii_digit()) {
+        return false;
+    }
+    text.trim_start_matches('"').split_once(MARKS).is_some_and(|(first, rest)| {
+        let rest = rest.trim_start_matches(|c| c == ' ' || MARKS.contains(&c));
+        let is_command = rest.starts_with(|c: char| c == '.' || c.is_ascii_alphabetic());
+        (rest.is_empty() || is_command) && as_position(first, units).is_some()
+    })
 }
 
 fn as_position(text: &str, units: &Units) -> Option<f64> {
