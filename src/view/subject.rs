@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use railod_models::{Diagnostic, Disk, MemoryFiles, Severity};
 use railod_render::Options;
 use railod_tiers::Preset;
@@ -130,6 +130,12 @@ impl Subject {
         cause: Cause,
     ) -> bool {
         self.watch.add(&files);
+        // An emptied `.csv` route reads as a model with nothing wrong, and the drive would lose its place.
+        let needs_route = !self.is_scene() && self.stage.world.route().is_some();
+        let stage = stage.and_then(|stage| {
+            ensure!(!needs_route || stage.world.route().is_some(), "it has no route commands");
+            Ok(stage)
+        });
         let stage = stage.map_err(|error| {
             let file = self.target.clone().unwrap_or_default();
             diagnostics.insert(

@@ -107,8 +107,13 @@ fn a_route_reloads_at_the_same_place_when_an_include_or_an_object_is_saved() {
     // The wall is out of sight from the start of the line.
     desk.write("Railway/Route/r.csv", "$Include(part)\n0, Track.Pitch 0\n2020, Track.FreeObj 0;0");
     let line = format!("{display} view Railway/Route/r.csv --at 2000 --size 640x480");
-    let _window = Running(desk.command(&line).spawn().unwrap());
+    let log = std::fs::File::create(desk.path("screen/log")).unwrap();
+    let _window = Running(desk.command(&line).stderr(log).spawn().unwrap());
     wait_until("the wall", || fills(0));
+    let route = desk.read("Railway/Route/r.csv");
+    desk.write("Railway/Route/r.csv", "");
+    wait_until("the refusal", || desk.read("screen/log").contains("no route commands"));
+    desk.write("Railway/Route/r.csv", route);
     define("b.csv");
     wait_until("the other wall", || fills(1));
     wall("b.csv", "0,0,255");

@@ -67,7 +67,7 @@ impl PickedObject {
                 counted(draws, "draw"),
                 counted(triangles, "triangle"),
                 megabytes(texture_bytes(meshes())),
-                counted(copies, "time")
+                if copies == 1 { "once".into() } else { counted(copies, "time") }
             ),
             section: placed
                 .section
