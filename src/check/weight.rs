@@ -81,13 +81,15 @@ impl Weight {
         };
         let mut parts: Vec<_> = meshes.iter().map(part).collect();
         let mut textures = texture_weights(&stock.folder, &meshes, &images);
+        // A glTF model's textures may have no files of their own.
+        let in_files: u64 = images.iter().map(|image| image.bytes(0)).sum();
         parts.sort_by_key(|part| Reverse(part.draws));
         textures.sort_by_key(|texture| Reverse(texture.draws));
         Self {
             draws: parts.iter().map(|part| part.draws).sum(),
             night_draws: meshes.iter().map(|file| file.draws(TimeOfDay::Night)).sum(),
             triangles: parts.iter().map(|part| part.triangles).sum(),
-            texture_bytes: images.iter().map(|image| image.bytes(0)).sum(),
+            texture_bytes: in_files.max(texture_bytes(meshes.iter().map(|file| &*file.state.mesh))),
             advice: advise(&stock.folder, &meshes, &images, can_bake),
             parts,
             textures,

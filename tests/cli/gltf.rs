@@ -21,7 +21,9 @@ fn info_picks_a_level_and_check_sorts_the_nodes() {
     assert!(number(&triangles(0)) > 100.0 && triangles(1) == 12);
     desk.run("info tram.gltf --level 2").assert_fails(1, &["the last is level 1"]);
 
-    let car = &desk.json("check tram.gltf --deny-warnings")["cars"][0];
+    let found = desk.json("check tram.gltf --deny-warnings");
+    assert!(number(&found["openbve"]["texture_bytes"]) > 0.0);
+    let car = &found["cars"][0];
     let class = |name: &str| {
         let is_named = |part: &&Value| part["path"].as_str().unwrap().ends_with(name);
         car["parts"].as_array().unwrap().iter().find(is_named).unwrap()["class"].clone()
