@@ -4,41 +4,45 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use clap::{Args, ValueEnum};
-use railod_bake::{BakeOptions, Baked, BakedKind, Error, GltfOptions, LastLevel, Row, Simulator};
-use railod_models::TrainState;
+use railod_bake::{BakeOptions, Baked, BakedKind, Error, GltfOptions, LastLevel, RouteOptions, Row, Simulator};
+use railod_models::{Disk, TrainState};
 use railod_tiers::Preset;
 use serde::Serialize;
 
-use crate::args::{ReadArgs, TrainArgs, assignment, number, preset};
+use crate::args::{ChanceArgs, ReadArgs, TrainArgs, assignment, number, preset};
 use crate::backups::Backups;
 use crate::check::level_name;
 use crate::console::{BadUsage, Console, plain, shown};
 use crate::progress::Progress;
 use crate::shrunk::Textures;
 use crate::table::{Table, counted, grouped};
-use crate::unused::unused;
+use crate::unused::refuse_given;
 
 #[derive(Args)]
 pub(crate) struct Bake {
-    /// A train folder, or a model
+    /// A train folder, a model, or a route
+    #[arg(value_name = "TRAIN|ROUTE")]
     train: PathBuf,
-    /// Write here, and not into the train folder
+    /// More routes for the same copy, which then share its textures
+    #[arg(value_name = "ROUTE")]
+    routes: Vec<PathBuf>,
+    /// Write here, and not into the train folder. A route needs it
     #[arg(long, value_name = "DIR", required_if_eq_any([("simulator", "openbve"), ("simulator", "gltf")]))]
     out: Option<PathBuf>,
     /// Replace lod.cfg and earlier baked files. Anything that you wrote is backed up first
     #[arg(long)]
     force: bool,
-    /// Start each level where its error falls under this
-    #[arg(long, value_name = "E", default_value_t = BakeOptions::default().max_error, value_parser = number(0.001..=1.0))]
-    max_error: f32,
+    /// Start each level where its error falls under this [default: 0.1]
+    #[arg(long, value_name = "E", value_parser = number(0.001..=1.0))]
+    max_error: Option<f32>,
     /// Start no level nearer than this [default: 85 for obnd, and otherwise just outside the car]
     #[arg(long, value_name = "M", value_parser = number(1.0..=10_000.0))]
     nearest: Option<f32>,
-    /// The most triangles in a car's farthest models, its lamps included
-    #[arg(long, value_name = "N", default_value_t = BakeOptions::default().far_triangles as u32, value_parser = clap::value_parser!(u32).range(100..=100_000))]
-    triangles: u32,
+    /// The most triangles in a car's farthest models, its lamps included [default: 600]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(100..=100_000))]
+    triangles: Option<u32>,
     /// End each baked car's levels with the box, or with nothing
     #[arg(long, value_name = "WHAT", ignore_case = true)]
     last: Option<Last>,
@@ -54,17 +58,22 @@ pub(crate) struct Bake {
     /// With --for gltf, the state in which parts switch and lights shine, such as headlights=1
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     set: Vec<(String, f64)>,
-    /// Who will read the result
-    #[arg(long = "for", value_name = "SIMULATOR", ignore_case = true, default_value = "obnd")]
-    simulator: Reader,
-    /// The preset whose levels the baked ones are compared with. Any but off
-    #[arg(long, ignore_case = true, value_parser = preset(), default_value = "balanced")]
-    preset: Preset,
+    /// Who will read the result [default: obnd, and openbve for a route]
+    #[arg(long = "for", value_name = "SIMULATOR", ignore_case = true)]
+    simulator: Option<Reader>,
+    /// For a train, the preset that the baked levels are compared with [default: balanced]. For a route, the one whose scenery rules apply [default: off]
+    #[arg(long, ignore_case = true, value_parser = preset())]
+    preset: Option<Preset>,
+    /// How many times the original's memory and loading time a route's copy may take [default: 1.5]
+    #[arg(long, value_name = "N", value_parser = number(1.0..=100.0))]
+    growth: Option<f32>,
     /// Start from another lod.cfg, whose models lie beside it
     #[arg(long, value_name = "FILE")]
     lod_cfg: Option<PathBuf>,
     #[command(flatten)]
     read: ReadArgs,
+    #[command(flatten)]
+    chance: ChanceArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -122,18 +131,65 @@ struct Level {
 
 impl Bake {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
-        if self.preset == Preset::Off {
+        let is_route = self.read.loader(Disk).0.is_route(&self.train);
+        let for_routes = [
+            ("a second file", !self.routes.is_empty()),
+            ("--growth", self.growth.is_some()),
+            ("--seed", self.chance.seed.is_some()),
+        ];
+        let for_trains = [
+            ("--max-error", self.max_error.is_some()),
+            ("--nearest", self.nearest.is_some()),
+            ("--triangles", self.triangles.is_some()),
+            ("--last", self.last.is_some()),
+            ("--texture-budget", self.texture_budget.is_some()),
+            ("--lod-cfg", self.lod_cfg.is_some()),
+            ("--level-files", self.level_files),
+            ("--set", !self.set.is_empty()),
+        ];
+        if is_route {
+            refuse_given(&for_trains, "it is for a train")?;
+            self.routes(console)
+        } else {
+            refuse_given(&for_routes, "it is for a route")?;
+            self.train(console)
+        }
+    }
+
+    fn routes(self, console: &Console) -> Result<()> {
+        let Some(out) = self.out else {
+            bail!(BadUsage("a route is baked into a copy: say where with --out".into()));
+        };
+        if !matches!(self.simulator, None | Some(Reader::Openbve)) {
+            bail!(BadUsage("a route is baked only for openbve".into()));
+        }
+        let options = RouteOptions {
+            force: self.force,
+            preset: self.preset,
+            growth: self.growth.unwrap_or(RouteOptions::GROWTH),
+            chance: self.chance.chance(),
+            encoding: self.read.encoding(),
+            ..RouteOptions::new(out)
+        };
+        crate::bake_route::run(&[vec![self.train], self.routes].concat(), &options, console)
+    }
+
+    fn train(self, console: &Console) -> Result<()> {
+        let (simulator, defaults) =
+            (self.simulator.unwrap_or(Reader::Obnd), BakeOptions::default());
+        if self.preset == Some(Preset::Off) {
             bail!(BadUsage("baking needs level of detail: use any preset but off".into()));
-        } else if self.texture_budget.is_some() && !matches!(self.simulator, Reader::Openbve) {
+        } else if self.texture_budget.is_some() && !matches!(simulator, Reader::Openbve) {
             bail!(BadUsage("--texture-budget shrinks a copy, so it needs --for openbve".into()));
-        } else if !matches!(self.simulator, Reader::Gltf) {
-            ensure!(!self.level_files, unused("--level-files", "it is for --for gltf"));
-            ensure!(self.set.is_empty(), unused("--set", "only glTF is baked in one state"));
+        } else if !matches!(simulator, Reader::Gltf) {
+            refuse_given(&[("--level-files", self.level_files)], "it is for --for gltf")?;
+            refuse_given(&[("--set", !self.set.is_empty())], "only glTF is baked in one state")?;
         }
         let mut state = TrainState::default();
         self.set.iter().try_for_each(|(name, value)| state.set(name, *value))?;
         // What a player has chosen for playing should not change what an author bakes.
-        let (preset, lod_cfg, read) = (Some(self.preset), self.lod_cfg, self.read.clone());
+        let (preset, lod_cfg, read) =
+            (self.preset.or(Some(Preset::Balanced)), self.lod_cfg, self.read.clone());
         let load = TrainArgs { preset, lod_cfg, read, ..TrainArgs::default() };
         let (depot, stock) = load.train(&self.train, console)?;
         console.report(&depot.loader().take_diagnostics());
@@ -142,15 +198,15 @@ impl Bake {
         let options = BakeOptions {
             out: self.out.clone(),
             force: self.force,
-            max_error: self.max_error,
+            max_error: self.max_error.unwrap_or(defaults.max_error),
             nearest: self.nearest,
-            far_triangles: self.triangles as usize,
+            far_triangles: self.triangles.map_or(defaults.far_triangles, |it| it as usize),
             last: self.last.zip(last_from).map(|(last, from)| match last {
                 Last::Standin => LastLevel::StandIn(from),
                 Last::None => LastLevel::Nothing(from),
             }),
             texture_budget: self.texture_budget.map(|size| (f64::from(size) * 1e6).round() as u64),
-            simulator: match self.simulator {
+            simulator: match simulator {
                 Reader::Obnd => Simulator::Obnd,
                 Reader::Openbve => Simulator::OpenBve,
                 Reader::Gltf => Simulator::Gltf,
@@ -172,10 +228,13 @@ impl Bake {
 }
 
 /// Adds the flag that gets round an error.
-fn with_flags(error: Error) -> anyhow::Error {
+pub(crate) fn with_flags(error: Error) -> anyhow::Error {
     match &error {
         Error::Exists(_) => {
             anyhow!("{error}; use --force to replace it, or --out to write elsewhere")
+        }
+        Error::IncompleteRoute(_) => {
+            anyhow!("{error}; if it is in another encoding, name that with --encoding")
         }
         Error::Protected(_) | Error::NeedsOut => anyhow!("{error}; use --out to write elsewhere"),
         _ => error.into(),

@@ -6,6 +6,8 @@ mod args;
 mod backups;
 #[cfg(feature = "bake")]
 mod bake;
+#[cfg(feature = "bake")]
+mod bake_route;
 mod bench;
 mod check;
 mod console;

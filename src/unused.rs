@@ -59,3 +59,9 @@ fn switches(car: &LoadedCar) -> bool {
     let mut models = car.kind.levels.iter().filter_map(|level| level.model.as_ref());
     car.spec.exterior.coarse.as_ref().is_some_and(|own| models.any(|model| Arc::ptr_eq(model, own)))
 }
+
+/// Refuses the first of some flags that is given.
+pub(crate) fn refuse_given(flags: &[(&str, bool)], why: &str) -> Result<()> {
+    let given = flags.iter().find(|(_, is_given)| *is_given);
+    given.map_or(Ok(()), |(flag, _)| Err(unused(flag, why).into()))
+}

@@ -1,18 +1,18 @@
-//! Why a train was not baked.
+//! Why a train or route was not baked.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
 use railod_models::{Diagnostic, output};
 
-/// Why a train was not baked. Paths in messages are quoted, with control characters escaped.
+/// Why a train or route was not baked. Paths in messages are quoted, with control characters escaped.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A file would be replaced, and that was not allowed.
     #[error("{0:?} already exists")]
     Exists(PathBuf),
     /// A file would be replaced that must never be.
-    #[error("{0:?} is one of the train's own files, or not a plain file")]
+    #[error("{0:?} is one of the original's own files, or not a plain file")]
     Protected(PathBuf),
     /// The copy for OpenBVE has nowhere to go.
     #[error(
@@ -20,9 +20,7 @@ pub enum Error {
     )]
     NeedsOut,
     /// The copy for OpenBVE would hold two files of one name.
-    #[error(
-        "{0:?} has a name that baking needs; bake from the original train, not from a baked copy"
-    )]
+    #[error("{0:?} has a name that baking needs; bake from the original, not from a baked copy")]
     BakedAlready(PathBuf),
     /// The copy for OpenBVE cannot be made to use a new exterior.
     #[error("{0:?} is no car's exterior in a train folder, which a copy for OpenBVE needs")]
@@ -56,8 +54,31 @@ pub enum Error {
     #[error("a texture budget needs a copy for OpenBVE, since a train's own files never change")]
     BudgetNeedsCopy,
     /// The copy for OpenBVE would be too large.
-    #[error("the train has over {0} files, which is the limit for a copy")]
+    #[error("there are over {0} files, which is the limit for a copy")]
     TooManyFiles(usize),
+    /// No route was given.
+    #[error("there is no route to bake")]
+    NoRoute,
+    /// OpenBVE would not find a route's objects either.
+    #[error("{0:?} lies in no `Railway` folder, so OpenBVE cannot find its objects")]
+    NoRailway(PathBuf),
+    /// Routes that are baked together must share their objects.
+    #[error("{0:?} belongs to another `Railway` folder than the first route; bake it by itself")]
+    OtherRailway(PathBuf),
+    /// A route's copy would lie among the original's files.
+    #[error(
+        "{0:?} holds the route's `Railway` folder or lies in it, and the copy needs a folder of its own"
+    )]
+    InRailway(PathBuf),
+    /// A route's own text lost something as it was read.
+    #[error("a part of the route did not load, and the copy would lack it: {0}")]
+    IncompleteRoute(Diagnostic),
+    /// A route's copy did not read back as it should.
+    #[error("{0:?} is written in a way that cannot be rewritten: {1} would change")]
+    Unfaithful(PathBuf, &'static str),
+    /// The growth is not a number from 1.
+    #[error("the growth allowed must be a number from 1, not {0}")]
+    Growth(f32),
     /// Something cannot be said in `lod.cfg`.
     #[error(transparent)]
     LodCfg(#[from] railod_lodcfg::WriteError),

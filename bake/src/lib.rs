@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod atlas;
 mod bake;
 mod candidate;
 mod copy;
@@ -10,8 +11,10 @@ mod figure;
 mod gauge;
 mod interior;
 mod ladder;
+mod merge;
 mod options;
 mod png;
+mod route;
 mod sets;
 mod shrink;
 mod sight;
@@ -27,6 +30,7 @@ pub use gauge::{CLASS_COLORS, Gauge};
 pub use options::{BakeOptions, GltfOptions, LastLevel, Simulator};
 pub use png::to_png;
 pub use railod_mesh::Picture;
+pub use route::{BakedRoute, BakedRoutes, DrawsAt, ErrorAt, RouteOptions, bake_routes};
 pub use shrink::{ShrunkTexture, TextureBudget};
 pub use summary::{Baked, BakedKind, LeftAlone, Row};
 pub use viewpoints::{Comparison, picture_error};

@@ -98,6 +98,11 @@ impl Text {
     }
 }
 
+/// Where the line starts that holds a byte of a text.
+pub(crate) fn line_start(text: &str, at: usize) -> usize {
+    text.get(..at).and_then(|before| before.rfind(['\r', '\n'])).map_or(0, |end| end + 1)
+}
+
 /// Finds the places in a file's bytes of rising places in its decoded text.
 struct Offsets<'a> {
     text: &'a Text,

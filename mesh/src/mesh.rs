@@ -156,6 +156,20 @@ impl Mesh {
         kept
     }
 
+    /// One of its surfaces, with only the vertices that it uses.
+    pub fn surface_alone(&self, surface: &Surface) -> Self {
+        let (mut alone, mut copies) = (Self::default(), HashMap::new());
+        for (_, corners) in self.indexed(surface) {
+            let corners = corners.map(|at| {
+                let copy = || alone.push_vertex(self.vertices[at as usize], self.color(at));
+                *copies.entry(at).or_insert_with(copy)
+            });
+            alone.triangles.push(corners);
+        }
+        alone.surfaces.push(Surface { triangles: 0..alone.triangles.len(), ..surface.clone() });
+        alone
+    }
+
     /// The same triangles with one surface for each [distinct](Material::key) material, in the order
     /// that each first appears.
     pub fn joined(&self) -> Self {

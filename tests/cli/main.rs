@@ -12,6 +12,7 @@ mod gltf;
 mod harness;
 mod pictures;
 mod route_check;
+mod route_bake;
 mod route_info;
 mod route_scenes;
 mod scenes;

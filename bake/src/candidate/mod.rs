@@ -1,6 +1,5 @@
 //! The models that a car's levels are chosen from, all made in memory.
 
-mod atlas;
 mod distant;
 mod finish;
 mod group;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use railod_mesh::{Blend, Material, Mesh, Texture, Vertex};
 use railod_models::{Animation, Model, Part, State};
 
-use super::atlas::{Paint, Painted, page, texture_span};
 use super::finish::{Finish, shared_finishes};
 use super::group::{Batch, Group, NEARLY_SOLID};
+use crate::atlas::{Paint, Painted, page, texture_span};
 
 /// What is inside is seen dimly, through glass.
 const DENSITY_INSIDE: f32 = 0.6;

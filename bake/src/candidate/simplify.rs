@@ -7,8 +7,8 @@ use meshopt::SimplifyOptions;
 use railod_mesh::{Bounds, Material, Mesh, Vertex, render};
 use rayon::prelude::*;
 
-use super::atlas;
 use super::group::{Batch, Group};
+use crate::atlas;
 use crate::sight::most_seen;
 
 /// A normal that turns by a radian counts like a surface that moves this far.

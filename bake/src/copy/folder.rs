@@ -20,8 +20,7 @@ pub(crate) fn own_files(root: &Path) -> Result<(Vec<PathBuf>, Vec<Diagnostic>), 
     let (mut files, mut warnings) = (Vec::new(), Vec::new());
     for path in entries(root, |path| !is_hidden(path))? {
         let real = real_path(&path).map_err(Error::at(&path))?;
-        let mut inside = real.ancestors().take_while(|above| *above != real_root);
-        if real.starts_with(&real_root) && real.is_file() && !inside.any(is_hidden) {
+        if real.is_file() && is_visible(&real_root, &real) {
             files.push(path);
         } else if path.is_symlink() {
             warnings.push(Diagnostic::warning(
@@ -31,6 +30,24 @@ pub(crate) fn own_files(root: &Path) -> Result<(Vec<PathBuf>, Vec<Diagnostic>), 
         }
     }
     Ok((files, warnings))
+}
+
+/// The plain files that lie in a folder itself and are meant to be seen, sorted.
+pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()));
+    let mut files: Vec<_> = files.map(|entry| entry.path()).filter(|it| !is_hidden(it)).collect();
+    files.sort();
+    files
+}
+
+/// Whether something lies under a folder at the far end of any link, and is not hidden there.
+pub(crate) fn is_visible_within(root: &Path, path: &Path) -> bool {
+    matches!((real_path(root), real_path(path)), (Ok(root), Ok(path)) if is_visible(&root, &path))
+}
+
+fn is_visible(root: &Path, path: &Path) -> bool {
+    path.starts_with(root) && !path.ancestors().take_while(|above| *above != root).any(is_hidden)
 }
 
 /// A warning if a copy's folder holds other files than those just `written`.

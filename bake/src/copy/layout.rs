@@ -27,6 +27,10 @@ impl Layout {
         self.originals.contains(file)
     }
 
+    pub(super) fn originals(&self) -> impl Iterator<Item = &PathBuf> {
+        self.originals.iter()
+    }
+
     /// Where a file or folder lies in the copy.
     pub(super) fn place(&self, path: &Path) -> PathBuf {
         place(&self.root, path)
@@ -58,7 +62,8 @@ impl Layout {
     }
 }
 
-fn place(root: &Path, path: &Path) -> PathBuf {
+/// Where a file or folder lies in a copy of `root`.
+pub(crate) fn place(root: &Path, path: &Path) -> PathBuf {
     let mut above = root.ancestors().enumerate();
     let inside = above.find_map(|(ups, above)| Some((ups, path.strip_prefix(above).ok()?)));
     match inside.unwrap_or((1, Path::new(path.file_name().unwrap_or_default()))) {

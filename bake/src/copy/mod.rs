@@ -15,8 +15,9 @@ use railod_models::output::{Content, real_path};
 use railod_models::{Diagnostic, Loader, Reference, Role};
 
 use self::folder::MOST_FILES;
-pub(crate) use self::folder::{own_files, strays};
+pub(crate) use self::folder::{files_in, is_visible_within, own_files, strays};
 use self::layout::Layout;
+pub(crate) use self::layout::place;
 use crate::Error;
 use crate::text::{Edit, Text};
 
@@ -134,6 +135,23 @@ impl<'a> FolderCopy<'a> {
             return Ok(());
         }
         self.add(path, Entry::Version { of: of.into(), rewrite })
+    }
+
+    /// The files of the original that it holds.
+    pub(crate) fn originals(&self) -> impl Iterator<Item = &PathBuf> {
+        self.layout.originals()
+    }
+
+    /// Adds a file of the original that nothing names.
+    pub(crate) fn take(&mut self, file: PathBuf) {
+        self.entries.entry(file.clone()).or_insert(Entry::Version { of: file, rewrite: None });
+    }
+
+    /// Changes one of the original's files under its own name.
+    pub(crate) fn rewrite(&mut self, file: &Path, rewrite: Option<Rewrite>) {
+        if let Some(entry) = self.entries.get_mut(file) {
+            *entry = Entry::Version { of: file.into(), rewrite };
+        }
     }
 
     pub(crate) fn add_new(&mut self, path: &Path, bytes: Vec<u8>) -> Result<(), Error> {

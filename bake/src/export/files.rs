@@ -5,13 +5,12 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use glam::Vec3;
-use image::ExtendedColorType;
 use railod_mesh::{Glow, Material, Mesh, Texture, Vertex, srgb};
 use railod_models::output::Seal;
 use railod_models::{Model, Part};
 
 use super::LevelPart;
-use crate::png::png;
+use crate::png::texture_png;
 
 /// Writes a train's levels into one folder, with each texture and each distinct mesh once.
 #[derive(Default)]
@@ -53,25 +52,17 @@ impl LevelFiles {
         if let Some((_, name)) = self.textures.iter().find(|(known, _)| known == texture) {
             return name.clone();
         }
-        let (name, size) = (self.new_name(stem, "png"), [texture.width, texture.height]);
-        let bytes = png(texture.pixels.as_flattened(), size, ExtendedColorType::Rgba8);
-        self.new.push((name.clone(), Seal::Png.apply(bytes)));
+        let name = self.new_name(stem, "png");
+        self.new.push((name.clone(), texture_png(texture)));
         self.textures.push((Arc::clone(texture), name.clone()));
         name
     }
 
     fn mesh(&mut self, mesh: &Mesh, stem: &str) -> String {
-        let mut text = String::from(
-            "; Made by railod bake. Baking again replaces this file, with a backup if it was edited.\n",
-        );
-        for surface in &mesh.surfaces {
-            let textures = [&surface.material.day, &surface.material.night];
-            let textures =
-                textures.map(|it| it.as_ref().map(|texture| self.texture(texture, stem)));
-            let own = mesh.only(|triangle| surface.triangles.contains(&triangle));
-            // Writing to a string cannot fail.
-            let _ = write_builder(&mut text, &own, &surface.material, textures);
-        }
+        let text = b3d(mesh, |surface| {
+            let Material { day, night, .. } = &mesh.surfaces[surface].material;
+            [day, night].map(|it| it.as_ref().map(|texture| self.texture(texture, stem)))
+        });
         if let Some(name) = self.meshes.get(&text) {
             return name.clone();
         }
@@ -80,6 +71,23 @@ impl LevelFiles {
         self.meshes.insert(text, name.clone());
         name
     }
+}
+
+/// `textures` names the day and night files of each surface, by its index.
+pub(crate) fn b3d(mesh: &Mesh, mut textures: impl FnMut(usize) -> [Option<String>; 2]) -> String {
+    let mut text = String::from(
+        "; Made by railod bake. Baking again replaces this file, with a backup if it was edited.\n",
+    );
+    for (index, surface) in mesh.surfaces.iter().enumerate() {
+        // Writing to a string cannot fail.
+        let _ = write_builder(
+            &mut text,
+            &mesh.surface_alone(surface),
+            &surface.material,
+            textures(index),
+        );
+    }
+    text
 }
 
 fn write_builder(
@@ -109,7 +117,7 @@ fn write_builder(
 }
 
 /// The triangles, with each fan as one polygon: OpenBVE's loading time goes by the line.
-fn polygons(mesh: &Mesh, two_sided: bool) -> Vec<Vec<u32>> {
+pub(super) fn polygons(mesh: &Mesh, two_sided: bool) -> Vec<Vec<u32>> {
     let (mut polygons, mut known) = (Vec::<Vec<u32>>::new(), HashSet::new());
     for &[a, b, c] in &mesh.triangles {
         // Readers drop a two-sided face that repeats another, and so would count differently.

@@ -8,6 +8,7 @@ mod formula;
 mod gltf;
 mod obnd;
 mod openbve;
+mod x;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -16,11 +17,12 @@ use std::sync::Arc;
 use glam::Vec3;
 use railod_models::Animation;
 
-pub(crate) use self::files::LevelFiles;
+pub(crate) use self::files::{LevelFiles, b3d};
 pub(crate) use self::gltf::{GltfExport, GltfLevels};
 pub(crate) use self::obnd::ObndExport;
 pub(crate) use self::openbve::OpenBveExport;
 pub use self::openbve::openbve_copy;
+pub(crate) use self::x::binary_x;
 pub use crate::copy::Copied;
 
 /// The levels of a set of identical cars.

@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use railod_mesh::{Mesh, Texture};
 use railod_models::output::Content;
-use railod_models::{Car, Diagnostic, Disk, Loader, Model, Role, TextureFile, Train};
-use railod_world::CarKind;
+use railod_models::{Car, Diagnostic, Disk, Loader, Model, Reference, Role, TextureFile, Train};
+use railod_tiers::Settings;
+use railod_world::{CarKind, LoadedRoute};
 use rayon::prelude::*;
 
 use self::reduce::{keyed, reduced};
@@ -91,6 +92,27 @@ impl Shrinking {
         Ok(Some(all))
     }
 
+    /// What a preset's texture cap asks of some routes' objects. A picture that a route names by
+    /// itself, such as a background, is not scenery.
+    pub(crate) fn to_cap(
+        loader: &Loader,
+        routes: &[Arc<LoadedRoute>],
+        references: &[Reference],
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let by_role = |role| references.iter().filter(move |it| it.role == role);
+        let models = by_role(Role::Model).chain(by_role(Role::Materials));
+        let models: HashSet<_> = models.map(|it| &it.file).collect();
+        let kept = by_role(Role::Texture).filter(|it| !models.contains(&it.from));
+        let objects = routes.iter().flat_map(|it| &it.route.objects);
+        let images = loader.texture_files(objects.flat_map(|it| meshes_of(&it.model)));
+        let formats = formats(loader, &images, &kept.map(|it| it.file.clone()).collect())?;
+        let halvings =
+            |it: &TextureFile| settings.texture_halvings(it.image.width, it.image.height);
+        let halvings: Vec<_> = images.iter().map(halvings).collect();
+        Self::halved(&images, &formats, &halvings, TextureBudget::default())
+    }
+
     /// It measures no error. `loader` has loaded `train`. `baked` is the bytes that other textures take of the budget, and
     /// the `kept` files stay as they are.
     fn new(
@@ -101,16 +123,21 @@ impl Shrinking {
         kept: &HashSet<PathBuf>,
     ) -> Result<Self, Error> {
         let images = loader.texture_files(train.cars.iter().flat_map(meshes));
-        let read = |image: &TextureFile| loader.read(&image.path).map_err(Error::at(&image.path));
-        let mut formats = Vec::new();
-        for image in &images {
-            let may_change = !image.is_special && !kept.contains(&image.path);
-            formats.push(if may_change { file::Format::of(image, &read(image)?) } else { None });
-        }
+        let formats = formats(loader, &images, kept)?;
         let halvings = halvings(&images, |at| formats[at].is_some(), budget.saturating_sub(baked));
         let after: u64 = images.iter().zip(&halvings).map(|(image, &n)| image.bytes(n)).sum();
         let before: u64 = images.iter().map(|image| image.bytes(0)).sum();
+        let (before, after) = (before + baked, after + baked);
+        let summary = TextureBudget { budget, before, after, ..Default::default() };
+        Self::halved(&images, &formats, &halvings, summary)
+    }
 
+    fn halved(
+        images: &[TextureFile],
+        formats: &[Option<file::Format>],
+        halvings: &[u32],
+        summary: TextureBudget,
+    ) -> Result<Self, Error> {
         let shrink = |at: usize| {
             let (image, format) = (&images[at], formats[at].filter(|_| halvings[at] > 0)?);
             let small = reduced(image, halvings[at]);
@@ -119,12 +146,6 @@ impl Shrinking {
         };
         let done: Result<Vec<_>, _> =
             (0..images.len()).into_par_iter().filter_map(shrink).collect();
-        let summary = TextureBudget {
-            budget,
-            before: before + baked,
-            after: after + baked,
-            ..Default::default()
-        };
         let mut all = Self { summary, files: HashMap::new(), textures: Vec::new() };
         for (image, small, bytes) in done? {
             let [from, to] = [&*image.image, &small].map(|it| [it.width, it.height]);
@@ -160,6 +181,20 @@ impl Shrinking {
             }
         }
     }
+}
+
+/// The format for a smaller version of each image. `None` for one that must stay as it is.
+fn formats(
+    loader: &Loader,
+    images: &[TextureFile],
+    kept: &HashSet<PathBuf>,
+) -> Result<Vec<Option<file::Format>>, Error> {
+    let format = |image: &TextureFile| {
+        let may_change = !image.is_special && !kept.contains(&image.path);
+        let read = || loader.read(&image.path).map_err(Error::at(&image.path));
+        Ok(if may_change { file::Format::of(image, &read()?) } else { None })
+    };
+    images.iter().map(format).collect()
 }
 
 /// The pictures that a train's cab names by itself. A panel counts in their pixels, and a driver

@@ -8,4 +8,5 @@ mod measuring;
 mod obnd;
 mod openbve;
 mod properties;
+mod route;
 mod train;

@@ -106,13 +106,17 @@ impl Draft {
         self.split_face(corners, (2..corners.len()).map(|last| [0, last - 1, last]))
     }
 
-    /// Adds a triangle with a colour at each corner. A point's colour must not change within a surface.
-    pub(crate) fn colored_triangle(
+    /// The same, with a colour for each corner's place. A point's colour must not change within a surface.
+    pub(crate) fn colored_face(
         &mut self,
-        corners: [Corner; 3],
-        colors: [VertexColor; 3],
+        corners: &[Corner],
+        color: impl Fn(usize) -> VertexColor,
     ) -> Result<(), Diagnostic> {
-        for (corner, color) in corners.iter().zip(colors) {
+        let colors = || (0..corners.len()).map(&color);
+        if self.colors.is_empty() && colors().all(|color| color == VertexColor::default()) {
+            return self.face(corners);
+        }
+        for (corner, color) in corners.iter().zip(colors()) {
             // Another surface's point of that number may differ in colour alone.
             let latest = self.latest.get_mut(corner.point as usize);
             let known = |vertex: u32| self.colors.get(vertex as usize).copied().unwrap_or_default();
@@ -122,11 +126,10 @@ impl Draft {
                 .for_each(|it| *it = u32::MAX);
         }
         let before = self.triangles.len();
-        self.face(&corners)?;
-        let added = self.triangles[before..].iter().flatten().zip(colors);
-        for (&vertex, color) in added.filter(|(_, color)| *color != VertexColor::default()) {
+        self.face(corners)?;
+        if self.triangles.len() > before {
             self.colors.resize(self.vertices.len(), VertexColor::default());
-            self.colors[vertex as usize] = color;
+            self.polygon.iter().zip(colors()).for_each(|(&at, it)| self.colors[at as usize] = it);
         }
         Ok(())
     }

@@ -38,6 +38,7 @@ pub struct Loader {
     progress: Option<Box<Progress>>,
     encoding_help: String,
     as_openbve: bool,
+    keys_as_openbve: bool,
     gltf_fit: GltfFit,
     log: Mutex<Log>,
     losses: Mutex<Log>,
@@ -69,6 +70,7 @@ impl Loader {
             progress: None,
             encoding_help: "name the file's encoding, or save it as UTF-8 with a mark (BOM)".into(),
             as_openbve: false,
+            keys_as_openbve: false,
             gltf_fit: GltfFit::default(),
             log: Mutex::default(),
             losses: Mutex::default(),
@@ -115,6 +117,11 @@ impl Loader {
     /// the formulas that it refuses.
     pub fn drawing_as_openbve(self) -> Self {
         Self { as_openbve: true, ..self }
+    }
+
+    /// Leaves under a colour key's holes what OpenBVE does, dark fringes and all.
+    pub fn keying_as_openbve(self) -> Self {
+        Self { keys_as_openbve: true, ..self }
     }
 
     /// Calls `progress` after each new file is read, with the count so far, from any thread.

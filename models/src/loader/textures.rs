@@ -27,7 +27,7 @@ impl Loader {
             let image = self.image(path)?;
             let mask = transparency.mask.as_deref().map(|mask| self.texture(mask)).transpose()?;
             self.check_budget(path)?;
-            Ok(match transparency.apply(&image, mask.as_deref()) {
+            Ok(match transparency.apply(&image, mask.as_deref(), self.keys_as_openbve) {
                 Some(changed) => self.intern(changed),
                 None => image.texture,
             })
@@ -44,6 +44,7 @@ impl Loader {
             Ok(Image {
                 texture: self.intern(decoded),
                 palette: texture::bmp_palette(&bytes).into(),
+                lacks_alpha: texture::lacks_alpha(&bytes),
             })
         })
     }

@@ -14,7 +14,8 @@ pub enum Content {
 }
 
 impl Content {
-    pub(super) fn source(&self) -> Option<&Path> {
+    /// The file that it is a copy of.
+    pub fn source(&self) -> Option<&Path> {
         match self {
             Self::Bytes(_) => None,
             Self::CopyOf(source) => Some(source),

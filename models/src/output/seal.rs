@@ -15,6 +15,8 @@ pub enum Seal {
     Html,
     /// A text chunk.
     Png,
+    /// The name of an empty frame, in a binary `.x` file.
+    BinaryX,
 }
 
 impl Seal {
@@ -29,7 +31,7 @@ impl Seal {
 
     /// Whether a file has a seal, and has not changed since it got it.
     pub fn is_unbroken(file: &[u8]) -> bool {
-        [Self::Comment, Self::Html, Self::Png].into_iter().any(|seal| {
+        [Self::Comment, Self::Html, Self::Png, Self::BinaryX].into_iter().any(|seal| {
             let length = file.len().saturating_sub(seal.ending(&[]).len());
             file[length..] == seal.ending(&file[..length])
         })
@@ -46,6 +48,10 @@ impl Seal {
         match self {
             Self::Comment => format!("; {text}\n").into(),
             Self::Html => format!("\n<!-- {text} -->\n").into(),
+            Self::BinaryX => {
+                let name = |it: &str| [&[1, 0, it.len() as u8, 0, 0, 0], it.as_bytes()].concat();
+                [name("Frame"), name(&text.replace(' ', "_")), vec![10, 0, 11, 0]].concat()
+            }
             Self::Png => {
                 let data = format!("Comment\0{text}");
                 let chunk = [b"tEXt", data.as_bytes()].concat();

@@ -64,13 +64,24 @@ pub(super) struct Catalog<'a> {
     cycles: HashMap<(Structure, i32), Vec<i32>>,
     /// The images beside each base and glow.
     pub(super) images: HashMap<PathBuf, AspectImages>,
+    /// Whether or not its file is there.
+    pub(super) highest_free_object: i32,
     commands: usize,
 }
 
 impl<'a> Catalog<'a> {
     pub(super) fn new(folders: &'a Folders, dialect: Dialect) -> Self {
-        let (in_force, cycles, images) = Default::default();
-        Self { folders, dialect, definitions: Vec::new(), in_force, cycles, images, commands: 0 }
+        let (definitions, in_force, cycles, images, highest_free_object) = Default::default();
+        Self {
+            folders,
+            dialect,
+            definitions,
+            in_force,
+            cycles,
+            images,
+            highest_free_object,
+            commands: 0,
+        }
     }
 
     /// The index of the definition in force.
@@ -113,6 +124,9 @@ impl<'a> Catalog<'a> {
     ) -> Result<(), Diagnostic> {
         use Structure::*;
         self.count(arguments)?;
+        if kind == FreeObj {
+            self.highest_free_object = self.highest_free_object.max(index);
+        }
         let indices = match kind {
             Pole => [index, second],
             RoofL | RoofR | RoofCL | RoofCR => [index.max(1), 0],

@@ -25,7 +25,7 @@ pub(super) enum Command {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Setting {
     BlockLength, Visibility, SectionBehavior, CantBehavior, FogBehavior, StartingDirection, Gauge,
-    StartTime, Picture, Document, Timetable,
+    StartTime, Picture, Document, Script, Timetable,
 }
 
 #[rustfmt::skip]
@@ -70,7 +70,8 @@ const COMMANDS: &[(&str, &str, Command)] = {
         ("Route", "Gauge", Command::Setting(Gauge)), ("Train", "Gauge", Command::Setting(Gauge)),
         ("Route", "StartTime", Command::Setting(StartTime)),
         ("Route", "Image LoadingScreen", Command::Setting(Picture)),
-        ("Route", "Briefing TfoXML", Command::Setting(Document)),
+        ("Route", "Briefing", Command::Setting(Document)),
+        ("Route", "TfoXML", Command::Setting(Script)),
         ("Route", "AmbientLight", Sky(SkyCommand::Light(Ambient))),
         ("Route", "DirectionalLight", Sky(SkyCommand::Light(Directional))),
         ("Route", "LightDirection", Sky(SkyCommand::Light(Direction))),

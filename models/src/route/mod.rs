@@ -3,6 +3,7 @@
 //! A route's text is expanded and sorted by position. Then everything but `Track` runs, and then
 //! `Track`, which only notes what changes. A walk along the blocks turns that into placements.
 
+mod blueprint;
 mod catalog;
 mod command;
 mod dispatch;
@@ -24,6 +25,7 @@ mod xml;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::blueprint::{Blueprint, Posting, Spot};
 pub use self::catalog::{Definition, Structure};
 pub use self::origin::Origin;
 pub use self::placed::{Kind, Placed, PointOfInterest, RouteObject, Station};
@@ -63,6 +65,8 @@ pub struct Route {
     pub atmosphere: Arc<Atmosphere>,
     /// Whether a `$Rnd` or an `$Include` had a choice to make.
     pub is_random: bool,
+    /// Only a [recording](Loader::recording) loader makes one.
+    pub blueprint: Option<Blueprint>,
     sources: Vec<Arc<Source>>,
 }
 

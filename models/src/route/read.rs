@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::blueprint::{Blueprint, Comparison};
 use super::catalog::Catalog;
 use super::command::Command;
 use super::dispatch::Text;
@@ -22,15 +23,19 @@ use crate::source::Source;
 use crate::{Diagnostic, Loader, limits};
 
 /// A recording loader reads a random route at most this many more times, to meet its other choices.
-const MOST_READINGS: usize = 64;
+const MOST_READINGS: u64 = 64;
+/// Choices taken in turn move in step, so at least this many readings are seeded instead.
+const SEEDED_READINGS: u64 = 16;
 /// Tried after a route's own name, for its picture in OpenBVE's menu.
 const PICTURE_EXTENSIONS: [&str; 7] = ["png", "bmp", "gif", "tiff", "tif", "jpeg", "jpg"];
 
 pub(super) fn read(loader: &Loader, path: &Path, chance: Chance) -> Result<Route, Diagnostic> {
     let folders = Folders::of(loader, path);
     let mut script = text::expand(loader, path, &mut Dice::new(chance))?;
-    let route = run_commands(loader, &mut script, &folders, |outcome| {
-        let Outcome { script, readers, settings, catalog, layout, sky, used } = outcome;
+    let mut comparison = loader.is_recording().then(Comparison::default);
+    let mut route = run_commands(loader, &mut script, &folders, |outcome| {
+        comparison.iter_mut().for_each(|comparison| comparison.add(&outcome));
+        let Outcome { script, readers, settings, catalog, layout, sky, used, unit } = outcome;
         let track = Track::new(&layout.alignment, &used);
         let site = Site { loader, path, readers, track: &track, layout: &layout };
         let scenery = objects::place(&site, catalog, settings.visibility)?;
@@ -49,15 +54,18 @@ pub(super) fn read(loader: &Loader, path: &Path, chance: Chance) -> Result<Route
             sections: layout.sections,
             points_of_interest: scenery.points_of_interest,
             is_random: script.is_random,
+            blueprint: (loader.is_recording())
+                .then(|| Blueprint::of(script, unit, scenery.postings, scenery.parts)),
             sources: script.sources.clone(),
         })
     })?;
     drop(script);
-    if loader.is_recording() {
+    if let Some(mut comparison) = comparison {
         record_picture(loader, &route.sources[0]);
         if route.is_random {
-            record_other_choices(loader, path, &folders);
+            read_other_choices(loader, path, &folders, &mut comparison);
         }
+        comparison.finish(&mut route);
     }
     Ok(route)
 }
@@ -71,29 +79,37 @@ fn record_picture(loader: &Loader, source: &Source) {
 }
 
 /// The simulator may choose otherwise, so a copy needs the files of every choice.
-fn record_other_choices(loader: &Loader, path: &Path, folders: &Folders) {
-    let (mut dice, mut expressions) = (Dice::InTurn(Default::default()), 0);
-    for _ in 0..MOST_READINGS {
-        let Ok(mut script) = text::expand(loader, path, &mut dice) else { break };
-        expressions += script.expressions.len();
-        // What another choice would refuse is no fault of this one.
-        _ = run_commands(loader, &mut script, folders, |_| Ok(()));
-        if !dice.has_options_left() || expressions > limits::EXPRESSIONS {
+fn read_other_choices(loader: &Loader, path: &Path, folders: &Folders, all: &mut Comparison) {
+    let (mut in_turn, mut expressions, mut seed) = (Dice::InTurn(Default::default()), 0, 0);
+    for reading in 0..MOST_READINGS {
+        let is_in_turn =
+            reading == 0 || in_turn.has_options_left() && reading < MOST_READINGS - SEEDED_READINGS;
+        seed += u64::from(!is_in_turn);
+        if seed > SEEDED_READINGS || expressions > limits::EXPRESSIONS {
             break;
         }
+        let dice = if is_in_turn { &mut in_turn } else { &mut Dice::new(Chance::Seed(seed)) };
+        // What another choice would refuse is no fault of this one.
+        let Ok(mut script) = text::expand(loader, path, dice) else { continue };
+        expressions += script.expressions.len();
+        _ = run_commands(loader, &mut script, folders, |outcome| {
+            all.add(&outcome);
+            Ok(())
+        });
     }
 }
 
 /// What a route's commands have made, before any object is loaded.
-struct Outcome<'a> {
-    script: &'a Script,
+pub(super) struct Outcome<'a> {
+    pub(super) script: &'a Script,
     readers: &'a [Reader<'a>],
-    settings: &'a Settings,
-    catalog: &'a Catalog<'a>,
-    layout: Layout<'a>,
+    pub(super) settings: &'a Settings,
+    pub(super) catalog: &'a Catalog<'a>,
+    pub(super) layout: Layout<'a>,
     sky: Sky<'a>,
     /// From the first position that has a command to the last.
-    used: RangeInclusive<f64>,
+    pub(super) used: RangeInclusive<f64>,
+    unit: f64,
 }
 
 fn run_commands<T>(
@@ -131,5 +147,6 @@ fn run_commands<T>(
         layout.run(command, expression.position.max(0.0), &arguments, &mut sky)?;
     }
     layout.finish(path, &blocks)?;
-    finish(Outcome { script, readers: &readers, settings, catalog, layout, sky, used })
+    let unit = units.of_lone_number();
+    finish(Outcome { script, readers: &readers, settings, catalog, layout, sky, used, unit })
 }

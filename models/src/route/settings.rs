@@ -1,9 +1,11 @@
 //! What holds for the whole route.
 
-use super::Visibility;
+use std::path::PathBuf;
+
 use super::command::Setting;
 use super::folders::Folders;
 use super::text::{Arguments, time_of_day};
+use super::{Visibility, xml};
 use crate::text::lenient_number;
 use crate::{Diagnostic, Role, limits};
 
@@ -20,6 +22,8 @@ pub(super) struct Settings {
     pub(super) heading: f64,
     pub(super) gauge: f64,
     pub(super) start_time: Option<f64>,
+    /// The folders of scripted trains. Only a recording loader looks for them.
+    pub(super) trains: Vec<PathBuf>,
 }
 
 impl Default for Settings {
@@ -33,6 +37,7 @@ impl Default for Settings {
             heading: 0.0,
             gauge: STANDARD_GAUGE,
             start_time: None,
+            trains: Vec::new(),
         }
     }
 }
@@ -73,6 +78,11 @@ impl Settings {
             },
             Setting::Picture => _ = arguments.needs(0, &folders.route, Role::Texture),
             Setting::Document => _ = arguments.needs(0, &folders.route, Role::Settings),
+            Setting::Script => {
+                let script = arguments.needs(0, &folders.route, Role::Settings);
+                let loader = arguments.reader.loader;
+                self.trains.extend(script.and_then(|it| xml::train(loader, &it, &folders.objects)));
+            }
             Setting::Timetable => _ = arguments.needs(0, &folders.objects, Role::Texture),
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::catalog::Catalog;
 use super::layout::{Choice, Item, Layout, Lining, Offset, Poles, Rail, Span, Task};
 use super::objects::{Reshape, Thing};
 use super::track::axes;
-use super::{Kind, Origin, Structure, Track};
+use super::{Kind, Origin, Spot, Structure, Track};
 use crate::Diagnostic;
 
 /// Metres between tracks, for a pole that spans several.
@@ -34,6 +34,7 @@ pub(super) struct Sighting {
     /// The part of the frame's rotation that the command gave.
     pub(super) own_rotation: Option<DQuat>,
     pub(super) section: Option<u32>,
+    pub(super) spot: Option<Spot>,
     pub(super) origin: Origin,
 }
 
@@ -59,7 +60,8 @@ pub(super) fn walk(
     let (first_block, pieces) = track.pieces();
     let (mut changes, mut items) = (&layout.rails.changes[..], &layout.items[..]);
     let (rails, arrivals) = Default::default();
-    let mut walker = Walker { catalog, visit, rails, arrivals, block: 0, start: 0.0 };
+    let mut walker =
+        Walker { catalog, visit, rails, arrivals, block: 0, start: 0.0, on: (-1, 0.0) };
     let mut running = BTreeMap::new();
     for (index, piece) in pieces.iter().enumerate() {
         let block = first_block + index as u64;
@@ -83,6 +85,7 @@ pub(super) fn walk(
         let (level, sloped) = piece.axes(track.block_length());
         let ground = Frame { position: piece.position - DVec3::Y * piece.height, rotation: level };
         let chosen = |all: &[Choice]| all[all.partition_point(|it| it.block <= block) - 1];
+        walker.on = (-1, 0.0);
         walker.ground(chosen(&layout.grounds), ground)?;
         on(-1).try_for_each(|item| walker.item(item, ground))?;
         let Choice { index: weather, origin, .. } = chosen(&layout.weathers);
@@ -98,6 +101,7 @@ pub(super) fn walk(
                 axes(way.x.atan2(way.z), way.y.atan2(way.x.hypot(way.z)), 0.0)
             });
             let frame = Frame { position, rotation };
+            walker.on = (rail.index, rail.on_from);
             walker.rail(rail, frame, level)?;
             on(rail.index).try_for_each(|item| walker.item(item, frame))?;
         }
@@ -124,6 +128,8 @@ struct Walker<'a> {
     arrivals: HashMap<i32, DVec2>,
     block: u64,
     start: f64,
+    /// The rail that is being furnished, and the position from which it is on.
+    on: (i32, f64),
 }
 
 impl<'a> Walker<'a> {
@@ -142,6 +148,22 @@ impl<'a> Walker<'a> {
         (gap[0] != 0.0).then_some(gap)
     }
 
+    /// At the start of the block.
+    fn sighting(
+        &self,
+        thing: Thing,
+        reshape: Reshape,
+        kind: Kind,
+        frame: Frame,
+        origin: Origin,
+    ) -> Sighting {
+        let (at, own_rotation, section) = (self.start, None, None);
+        // OpenBVE warns of a `FreeObj` that comes before its rail's start, even in the same block.
+        let is_plain = reshape == Reshape::None && kind != Kind::Weather && self.on.1 <= at;
+        let spot = is_plain.then_some(Spot { rail: self.on.0, ..Spot::default() });
+        Sighting { thing, reshape, kind, at, frame, own_rotation, section, spot, origin }
+    }
+
     fn at_start(
         &mut self,
         thing: Thing,
@@ -150,8 +172,7 @@ impl<'a> Walker<'a> {
         frame: Frame,
         origin: Origin,
     ) -> Walked {
-        let (at, own_rotation, section) = (self.start, None, None);
-        let sighting = Sighting { thing, reshape, kind, at, frame, own_rotation, section, origin };
+        let sighting = self.sighting(thing, reshape, kind, frame, origin);
         (self.visit)(Found::Object(sighting))
     }
 
@@ -195,7 +216,15 @@ impl<'a> Walker<'a> {
             reshape = Reshape::Mirror;
         }
         let is_due = (count - count.round()).abs() <= POLE_TOLERANCE;
-        if is_due { self.at_start(thing, reshape, Kind::Pole, frame, origin) } else { Ok(()) }
+        if !is_due {
+            return Ok(());
+        }
+        let sighting = self.sighting(thing, reshape, Kind::Pole, frame, origin);
+        let is_moved = poles.extra_tracks > 0 && poles.place != 0.0;
+        (self.visit)(Found::Object(Sighting {
+            spot: sighting.spot.filter(|_| !is_moved),
+            ..sighting
+        }))
     }
 
     fn item(&mut self, &Item { rail, at, origin, task, .. }: &Item, frame: Frame) -> Walked {
@@ -212,8 +241,18 @@ impl<'a> Walker<'a> {
             Task::Object { thing, kind, offset, section } => {
                 let (own_rotation, reshape) = (offset.rotation(), Reshape::None);
                 let frame = moved(offset, own_rotation);
-                let sighting =
-                    Sighting { thing, reshape, kind, at, frame, own_rotation, section, origin };
+                let spot = Some(Spot { rail, offset: offset.across, degrees: offset.degrees });
+                let sighting = Sighting {
+                    thing,
+                    reshape,
+                    kind,
+                    at,
+                    frame,
+                    own_rotation,
+                    section,
+                    spot,
+                    origin,
+                };
                 return (self.visit)(Found::Object(sighting));
             }
             Task::View { offset, caption } => {

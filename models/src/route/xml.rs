@@ -1,6 +1,6 @@
 //! The XML files that a route names: backgrounds, lighting, stations and markers.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 use roxmltree::Node;
@@ -104,6 +104,16 @@ pub(super) fn record_marker(loader: &Loader, file: &Path) {
     _ = read(loader, file, |reader, root| {
         record(reader, root, &["image", "texture"], Role::Texture)
     });
+}
+
+/// The folder of the train that a script runs, if it lies beside the script or among the objects.
+pub(super) fn train(loader: &Loader, script: &Path, objects: &Path) -> Option<PathBuf> {
+    let found = read(loader, script, |reader, root| {
+        let name = text(root.descendants().find(|&node| is(node, "directory"))?);
+        let folders = [reader.source.folder(), objects].into_iter();
+        folders.filter_map(|from| loader.resolve(from, name)).find(|it| loader.is_folder(it))
+    });
+    found.ok()?
 }
 
 fn record(reader: &Reader, root: Node, names: &[&str], role: Role) {

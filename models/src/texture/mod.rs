@@ -13,4 +13,4 @@ mod transparency;
 
 pub(crate) use self::decode::decode;
 pub(crate) use self::palette::bmp_palette;
-pub(crate) use self::transparency::{AlphaUse, Image, Key, Transparency};
+pub(crate) use self::transparency::{AlphaUse, Image, Key, Transparency, lacks_alpha};

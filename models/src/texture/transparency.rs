@@ -11,6 +11,8 @@ pub(crate) struct Image {
     pub(crate) texture: Arc<Texture>,
     /// Empty unless the file is a paletted BMP.
     pub(crate) palette: Arc<[[u8; 3]]>,
+    /// Whether OpenBVE holds it with no alpha channel.
+    pub(crate) lacks_alpha: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,7 +56,12 @@ impl AlphaUse {
 
 impl Transparency {
     /// `None` where the image stays as it is.
-    pub(crate) fn apply(&self, image: &Image, mask: Option<&Texture>) -> Option<Texture> {
+    pub(crate) fn apply(
+        &self,
+        image: &Image,
+        mask: Option<&Texture>,
+        as_openbve: bool,
+    ) -> Option<Texture> {
         let Texture { width, height, ref pixels, alpha, .. } = *image.texture;
         let key = self.key.map(|key| key.color(image));
         let key = key.filter(|&key| pixels.iter().any(|&pixel| rgb(pixel) == key));
@@ -70,8 +77,10 @@ impl Transparency {
         if let Some(threshold) = threshold {
             changed.iter_mut().for_each(|[.., a]| *a = if *a >= threshold { 255 } else { 0 });
         }
-        if let Some(key) = key {
-            cut_out(&mut changed, pixels, width as usize, key);
+        match key {
+            Some(key) if as_openbve => cut_out_as_openbve(&mut changed, key, image.lacks_alpha),
+            Some(key) => cut_out(&mut changed, pixels, width as usize, key),
+            None => {}
         }
         if self.inverts_lightness {
             changed.iter_mut().for_each(invert_lightness);
@@ -117,6 +126,24 @@ fn apply_mask(pixels: &mut [[u8; 4]], width: usize, height: usize, mask: &Textur
             pixel[3] = ((r + g + b) / 3) as u8;
         }
     }
+}
+
+/// Filtering blends a cut pixel's colour into every edge, so a copy must have the same one: black, or
+/// that of the pixel before it if the image has an alpha channel.
+fn cut_out_as_openbve(pixels: &mut [[u8; 4]], key: [u8; 3], lacks_alpha: bool) {
+    let mut before = [128; 3];
+    for pixel in pixels {
+        if rgb(*pixel) == key {
+            let [r, g, b] = if lacks_alpha { [0; 3] } else { before };
+            *pixel = [r, g, b, 0];
+        }
+        before = rgb(*pixel);
+    }
+}
+
+/// Whether a file is a PNG of grey or colour with no alpha and no palette, by its header.
+pub(crate) fn lacks_alpha(file: &[u8]) -> bool {
+    file.starts_with(b"\x89PNG") && matches!(file.get(25), Some(0 | 2))
 }
 
 /// A cut pixel takes a kept neighbour's colour, or else the image's mean, so that filtering does

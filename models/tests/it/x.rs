@@ -140,7 +140,7 @@ fn declared_data_and_vertex_colours_are_used_but_not_their_alpha() {
         format!("{HEADER}Mesh {{ 3; 0;0;0;, 0;1;0;, 1;1;0;; 1; 3;0,1,2;; {declared} {colors} }}"),
     )]);
     assert_eq!((mesh.vertices[1].normal, mesh.vertices[1].uv), (Vec3::X, Vec2::Y));
-    assert_eq!(mesh.surfaces[0].material.color, Vec3::X.extend(1.0));
+    assert_eq!((mesh.color(1).color, mesh.surfaces[0].material.color.w), (Vec3::X, 1.0));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bytemuck::NoUninit;
 use glam::{Vec2, Vec3, Vec4};
-use railod_world::mesh::{Material, Texture, TimeOfDay};
+use railod_world::mesh::{Material, Texture, TimeOfDay, srgb};
 use railod_world::{DrawShape, ShapeVertex};
 
 use super::atlas::Slot;
@@ -18,6 +18,8 @@ pub(super) struct GpuVertex {
     uv: Vec2,
     paint: Paint,
     joint: [u32; 2],
+    /// Stored values.
+    own_color: [u8; 4],
 }
 
 #[derive(Clone, Copy, NoUninit)]
@@ -36,19 +38,19 @@ fn unorm(color: Vec4) -> [u16; 4] {
 }
 
 impl GpuVertex {
-    pub(super) const ATTRIBUTES: [wgpu::VertexAttribute; 9] = wgpu::vertex_attr_array![
+    pub(super) const ATTRIBUTES: [wgpu::VertexAttribute; 10] = wgpu::vertex_attr_array![
         0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm16x4, 4 => Unorm16x4,
-        5 => Float32, 6 => Uint32x3, 7 => Uint32x3, 8 => Uint32x2,
+        5 => Float32, 6 => Uint32x3, 7 => Uint32x3, 8 => Uint32x2, 14 => Unorm8x4,
     ];
 
     /// `paints` has one for each of the shape's materials.
     #[inline]
     pub(super) fn new(shape: &DrawShape, paints: &[Paint], index: usize) -> Self {
         let ShapeVertex { position, normal, uv, material, joint } = shape.vertices[index];
-        let mut paint = paints[material as usize];
+        let (mut paint, mut own_color) = (paints[material as usize], [u8::MAX; 4]);
         if let Some(own) = shape.colors.get(index) {
             let material = &shape.materials[material as usize];
-            paint.color = unorm(material.color * own.color.extend(1.0));
+            own_color = own.color.extend(1.0).to_array().map(srgb::to_byte);
             paint.emissive = unorm((material.emissive + own.emissive).extend(own.by_day));
         }
         Self {
@@ -57,6 +59,7 @@ impl GpuVertex {
             uv,
             paint,
             joint: joint.map_or([0; 2], |at| [at.joint + 1, at.state]),
+            own_color,
         }
     }
 }

@@ -150,7 +150,7 @@ impl Geometry {
                 };
                 for &&[a, b, c] in &triangles {
                     let points = if is_mirror { [a, c, b] } else { [a, b, c] };
-                    draft.colored_triangle(points.map(corner), points.map(|it| self.color(it)))?;
+                    draft.colored_face(&points.map(corner), |at| self.color(points[at]))?;
                 }
             }
         }

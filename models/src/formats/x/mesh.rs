@@ -1,6 +1,7 @@
 //! A `Mesh` block and its children, as polygons.
 
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
+use railod_mesh::{VertexColor, srgb};
 
 use super::block::{Block, Kind};
 use crate::formats::Corner;
@@ -14,8 +15,8 @@ pub(super) struct Polygons<'b> {
     normals: Vec<Vec3>,
     /// For each face, its corners' indices of `normals`.
     normal_faces: Vec<&'b [f64]>,
-    /// sRGB from 0 to 1, for each point or for none.
-    colors: Vec<[f64; 3]>,
+    /// Linear, for each point or for none.
+    colors: Vec<Vec3>,
 }
 
 impl<'b> Polygons<'b> {
@@ -68,19 +69,10 @@ impl<'b> Polygons<'b> {
         Some(())
     }
 
-    /// The mean of a face's vertex colours, as bytes. It is opaque: OpenBVE ignores their alpha.
-    pub(super) fn tint(&self, face: usize) -> [u8; 4] {
-        let indices = self.faces[face];
-        if self.colors.is_empty() || indices.is_empty() {
-            return [255; 4];
-        }
-        let [r, g, b] = std::array::from_fn(|channel| {
-            let values = indices
-                .iter()
-                .map(|&index| self.colors.get(index as usize).map_or(1.0, |c| c[channel]));
-            (255.0 * values.sum::<f64>() / indices.len() as f64).round() as u8
-        });
-        [r, g, b, 255]
+    /// The colour of a point. It is opaque: OpenBVE ignores the alpha.
+    pub(super) fn color(&self, point: u32) -> VertexColor {
+        let color = self.colors.get(point as usize).map_or(Vec3::ONE, |&it| it);
+        VertexColor { color, ..VertexColor::default() }
     }
 
     fn read_normals(&mut self, block: &'b Block, turn: impl Fn(DVec3) -> Vec3) -> Option<()> {
@@ -98,11 +90,11 @@ impl<'b> Polygons<'b> {
     }
 
     fn read_colors(&mut self, block: &Block) -> Option<()> {
-        let (mut values, mut colors) = (block.values(), vec![[1.0; 3]; self.points.len()]);
+        let (mut values, mut colors) = (block.values(), vec![Vec3::ONE; self.points.len()]);
         for _ in 0..values.count()? {
             let (index, [r, g, b, _alpha]) = (values.count()?, values.floats()?);
             if let Some(slot) = colors.get_mut(index) {
-                *slot = [r, g, b];
+                *slot = [r, g, b].map(|it| srgb::to_linear((255.0 * it).round() as u8)).into();
             }
         }
         self.colors = colors;

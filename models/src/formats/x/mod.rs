@@ -172,27 +172,26 @@ impl<'b> Builder<'b> {
         let Some(polygons) = Polygons::read(self.reader, mesh, transform) else { return Ok(()) };
         let (paints, by_face) = self.materials(mesh, polygons.faces.len());
 
-        // One surface for each look, in the order of first use.
+        // One surface for each material, in the order of first use.
         let mut first_use = HashMap::new();
         let mut order: Vec<_> = (0..polygons.faces.len())
             .map(|face| {
                 let material =
                     by_face.get(face).or(by_face.last()).map_or(0, |&index| index as usize);
-                let look = (material, polygons.tint(face));
-                (*first_use.entry(look).or_insert(face), face, look)
+                (*first_use.entry(material).or_insert(face), face, material)
             })
             .collect();
         order.sort_unstable();
 
         let mut corners = Vec::new();
-        for (first, face, (material, tint)) in order {
+        for (first, face, material) in order {
             if face == first {
-                let mut paint = paints.get(material).cloned().unwrap_or_default();
-                paint.material.color *= Material::from_srgb(tint).color;
-                self.draft.paint(paint)?;
+                self.draft.paint(paints.get(material).cloned().unwrap_or_default())?;
             }
             match polygons.corners(face, &mut corners) {
-                Some(()) => self.draft.face(&corners)?,
+                Some(()) => {
+                    self.draft.colored_face(&corners, |at| polygons.color(corners[at].point))?
+                }
                 None => self.reader.warn(
                     mesh.at,
                     format_args!("face {face} names a vertex that is not there, and is left out"),

@@ -9,7 +9,7 @@ use crate::route::objects::{Builtin, Thing};
 use crate::route::text::{Arguments, Dialect};
 use crate::route::track::axes;
 use crate::route::{Kind, Origin, Structure};
-use crate::text::look_up;
+use crate::text::{lenient_integer, look_up};
 
 /// Metres from the rail to a speed limit's post.
 const LIMIT_DISTANCE: f64 = 2.2;
@@ -69,7 +69,7 @@ pub(crate) enum Span {
 pub(crate) struct Offset {
     pub(crate) across: DVec2,
     /// Yaw, pitch and roll.
-    degrees: Vec3,
+    pub(crate) degrees: Vec3,
 }
 
 impl Offset {
@@ -127,6 +127,8 @@ impl Layout<'_> {
 
     pub(super) fn free_object(&mut self, arguments: &Arguments) {
         let rail = arguments.integer(0);
+        let index = lenient_integer(arguments.text(1)).unwrap_or(0);
+        self.highest_free_object = self.highest_free_object.max(index);
         if arguments.count() < 2 {
             arguments.skip("it needs a rail and an object");
         } else if rail < -1 {

@@ -55,6 +55,8 @@ pub(super) struct Layout<'a> {
     pub(super) captions: Vec<String>,
     pub(super) sections: Vec<Section>,
     pub(super) stations: Stations,
+    /// Whether or not it is defined.
+    pub(super) highest_free_object: i32,
     markers: HashSet<PathBuf>,
 }
 
@@ -82,6 +84,7 @@ impl<'a> Layout<'a> {
             captions: Vec::new(),
             sections: vec![Section { start: 0.0, aspects: vec![0, 4], is_value_based: false }],
             stations: Stations::default(),
+            highest_free_object: 0,
             markers: HashSet::new(),
         }
     }

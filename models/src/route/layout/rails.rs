@@ -22,6 +22,8 @@ pub(crate) struct Rail {
     /// Rails are built in the order in which they first started.
     pub(crate) order: Option<u32>,
     pub(crate) is_on: bool,
+    /// The position of the command that turned it on.
+    pub(crate) on_from: f64,
     pub(crate) start: DVec2,
     /// Where the previous block's piece arrives.
     pub(crate) end: DVec2,
@@ -134,7 +136,7 @@ impl Layout<'_> {
             return Ok(());
         }
         let kind = (!arguments.text(3).is_empty()).then(|| self.kind(arguments, 3)).flatten();
-        let next_order = self.rails.started;
+        let (next_order, at) = (self.rails.started, self.at);
         let Some(rail) = self.rail(arguments)? else { return Ok(()) };
         for axis in (0..2).filter(|axis| arguments.count() > axis + 1) {
             rail.start[axis] = arguments.given_length(axis + 1).unwrap_or(rail.start[axis]);
@@ -142,6 +144,7 @@ impl Layout<'_> {
                 rail.end[axis] = rail.start[axis];
             }
         }
+        rail.on_from = if rail.is_on { rail.on_from } else { at };
         (rail.is_on, rail.has_arrived) = (true, true);
         rail.kind.origin = rail.kind.origin.or(Some(arguments.origin));
         if let Some(kind) = kind {

@@ -21,7 +21,7 @@ use self::stock::{Piece, Stock};
 use super::catalog::Catalog;
 use super::layout::Layout;
 use super::walk::{Found, Sighting, walk};
-use super::{Origin, Placed, PointOfInterest, RouteObject, Track, Visibility};
+use super::{Origin, Placed, PointOfInterest, Posting, RouteObject, Track, Visibility};
 use crate::diagnostic::within;
 use crate::reader::Reader;
 use crate::{Diagnostic, Loader, limits};
@@ -56,6 +56,9 @@ pub(super) struct Scenery {
     pub(super) objects: Vec<RouteObject>,
     pub(super) placements: Vec<Placed>,
     pub(super) points_of_interest: Vec<PointOfInterest>,
+    /// Both are empty unless the loader is recording.
+    pub(super) postings: Vec<Posting>,
+    pub(super) parts: Vec<u32>,
 }
 
 /// A thing, as some sightings have it.
@@ -93,10 +96,27 @@ pub(super) fn place(
     })?;
 
     let mut ranges = Ranges { visibility, block_length: site.track.block_length(), measured: 0 };
+    let (mut postings, mut parts) = (Vec::new(), Vec::new());
     walk(site.track, site.layout, catalog, &mut |found| {
         let Found::Object(sighting) = found else { return Ok(()) };
-        let Sighting { thing, kind, at, frame, section, origin, .. } = sighting;
-        placements.extend(pieces[indices[&Variant::of(&sighting)]].iter().map(|piece| Placed {
+        let Sighting { thing, kind, at, frame, section, spot, origin, .. } = sighting;
+        let pieces = &pieces[indices[&Variant::of(&sighting)]];
+        if site.loader.is_recording() {
+            parts.extend(pieces.iter().map(|piece| piece.part));
+            if let Thing::Defined(definition) = thing {
+                let placements = placements.len()..placements.len() + pieces.len();
+                postings.push(Posting {
+                    definition,
+                    kind,
+                    at,
+                    origin,
+                    placements,
+                    spot,
+                    is_certain: true,
+                });
+            }
+        }
+        placements.extend(pieces.iter().map(|piece| Placed {
             object: piece.object,
             kind,
             at,
@@ -109,7 +129,7 @@ pub(super) fn place(
         }));
         Ok(())
     })?;
-    Ok(Scenery { objects, placements, points_of_interest })
+    Ok(Scenery { objects, placements, points_of_interest, postings, parts })
 }
 
 #[derive(Default)]

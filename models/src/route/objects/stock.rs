@@ -22,6 +22,8 @@ const SURFACE_COST: usize = 16;
 #[derive(Clone, Copy)]
 pub(super) struct Piece {
     pub(super) object: u32,
+    /// Its index among the file's parts.
+    pub(super) part: u32,
     pub(super) offset: Vec3,
     /// The box round a part that has no formulas.
     pub(super) bounds: Option<Bounds>,
@@ -79,11 +81,12 @@ impl<'a> Stock<'a> {
         let Some(model) = self.model(thing, recipe)? else { return Ok(Rc::default()) };
         let keeps_all_animated = is_rotated && model.parts.iter().any(has_formulas);
         let mut pieces = Vec::new();
-        for part in &model.parts {
-            pieces.extend(match has_formulas(part) {
+        for (index, part) in (0..).zip(&model.parts) {
+            let piece = match has_formulas(part) {
                 true => self.moving_piece(&model, part, recipe, reshape)?,
                 false => self.still_piece(part, recipe, reshape, keeps_all_animated)?,
-            });
+            };
+            pieces.extend(piece.map(|piece| Piece { part: index, ..piece }));
         }
         let pieces = Rc::<[_]>::from(pieces);
         self.pieces.insert((recipe, reshape, is_rotated), Rc::clone(&pieces));
@@ -172,7 +175,7 @@ impl<'a> Stock<'a> {
             self.still.insert(key, (object, bounds));
         }
         let (object, bounds) = self.still[&key];
-        Ok(Some(Piece { object, offset: part.position, bounds }))
+        Ok(Some(Piece { object, part: 0, offset: part.position, bounds }))
     }
 
     fn moving_piece(
@@ -199,7 +202,7 @@ impl<'a> Stock<'a> {
             let object = self.add(&first.path, Arc::new(model), recipe, reshape, true);
             self.moving.insert(key, object);
         }
-        Ok(Some(Piece { object: self.moving[&key], offset: Vec3::ZERO, bounds: None }))
+        Ok(Some(Piece { object: self.moving[&key], part: 0, offset: Vec3::ZERO, bounds: None }))
     }
 
     fn reshaped(&mut self, state: &State, reshape: Reshape) -> Result<State, Diagnostic> {

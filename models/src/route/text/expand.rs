@@ -28,6 +28,7 @@ pub(crate) fn expand(loader: &Loader, path: &Path, dice: &mut Dice) -> Result<Sc
             sources: Vec::new(),
             expressions: Vec::new(),
             is_random: false,
+            first: None,
             rewritten: String::new(),
             ends: vec![0],
         },
@@ -40,7 +41,8 @@ pub(crate) fn expand(loader: &Loader, path: &Path, dice: &mut Dice) -> Result<Sc
     };
     let main = expander.open(path, loader.bytes(path)?)?;
     expander.run(&main, 0.0)?;
-    Ok(Script { is_random: expander.memory.is_random, ..expander.script })
+    let first = main.first().map(|&(origin, _)| origin);
+    Ok(Script { is_random: expander.memory.is_random, first, ..expander.script })
 }
 
 /// A file's expressions, each with whether it follows a comment.

@@ -41,6 +41,8 @@ pub(super) struct Script {
     pub(super) sources: Vec<Arc<Source>>,
     pub(super) expressions: Vec<Expression>,
     pub(super) is_random: bool,
+    /// The first expression of the main file.
+    pub(super) first: Option<Origin>,
     /// The rewritten texts end to end, and where each ends after a first 0.
     rewritten: String,
     ends: Vec<u32>,

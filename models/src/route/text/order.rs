@@ -25,6 +25,10 @@ impl Units {
         Self(if factors.is_empty() { vec![1.0] } else { factors })
     }
 
+    pub(crate) fn of_lone_number(&self) -> f64 {
+        self.0[self.0.len() - 1]
+    }
+
     /// The metres in a length, each part of which `number` reads.
     pub(super) fn metres(&self, text: &str, number: fn(&str) -> Option<f64>) -> Option<f64> {
         let mut factors = self.0.iter().rev();

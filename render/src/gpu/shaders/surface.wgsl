@@ -45,6 +45,7 @@ struct Vertex {
     @location(7) night: vec3u,
     // The joint, counted from 1, and the state.
     @location(8) joint: vec2u,
+    @location(14) own_color: vec4f,
 }
 
 struct Instance {
@@ -65,6 +66,8 @@ struct Surface {
     @location(3) @interpolate(flat) emissive: vec4f,
     // A slot, and the dither range.
     @location(4) @interpolate(flat) slot: vec4u,
+    // Stored values on a route, and otherwise linear.
+    @location(5) own_color: vec3f,
 }
 
 fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
@@ -112,6 +115,7 @@ fn vertex(in: Vertex, instance: Instance) -> Surface {
         color,
         emissive,
         vec4u(slot.xy, slot.z | (instance.tint << TINT_SHIFT), pack2x16unorm(dither)),
+        select(to_linear(in.own_color.rgb), in.own_color.rgb, ON_ROUTE),
     );
 }
 
@@ -141,7 +145,7 @@ fn shade(in: Surface, texel: vec3f, fog: f32) -> vec3f {
     if LIT {
         light += lamp_light(in, normal);
     }
-    let reflected = in.color.rgb * select(light, vec3f(1.0), (in.slot.z & UNLIT) != 0u);
+    let reflected = in.color.rgb * in.own_color * select(light, vec3f(1.0), (in.slot.z & UNLIT) != 0u);
     var lit = min(reflected + in.emissive.rgb, max(reflected, vec3f(1.0)));
     if TEXTURED {
         lit *= to_linear(texel);
@@ -213,7 +217,7 @@ fn fragment(in: Surface) -> @location(0) vec4f {
     let fog = saturate((distance - frame.fog.x) * frame.fog.y);
     var color: vec3f;
     if ON_ROUTE {
-        color = shade_on_route(in, texel.rgb, select(fog, 0.0, adds));
+        color = shade_on_route(in, texel.rgb * in.own_color, select(fog, 0.0, adds));
     } else {
         color = shade(in, texel.rgb, select(fog, 0.0, adds)) * select(1.0, 1.0 - fog, adds);
     }
