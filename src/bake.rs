@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use clap::{Args, ValueEnum};
-use railod_bake::{BakeOptions, Baked, BakedKind, Error, GltfOptions, LastLevel, RouteOptions, Row, Simulator};
+use railod_bake::{
+    BakeOptions, Baked, BakedKind, Error, GltfOptions, LastLevel, RouteOptions, Row, Simulator,
+};
 use railod_models::{Disk, TrainState};
 use railod_tiers::Preset;
 use serde::Serialize;
@@ -157,6 +159,7 @@ impl Bake {
     }
 
     fn routes(self, console: &Console) -> Result<()> {
+        self.read.refuse_fit(&[], &[])?;
         let Some(out) = self.out else {
             bail!(BadUsage("a route is baked into a copy: say where with --out".into()));
         };

@@ -10,7 +10,7 @@ use railod_render::{Camera, Depot, LinePlace, LoadedRoute, World};
 use super::{Stage, StageArgs};
 use crate::args::{ChanceArgs, clock, metres, number};
 use crate::console::BadUsage;
-use crate::unused::unused;
+use crate::unused::refuse_given;
 
 /// A train that is given no place faces the camera from this many metres ahead.
 const MEETING_DISTANCE: f64 = 30.0;
@@ -51,8 +51,7 @@ impl RouteArgs {
             ("--time", self.time.is_some()),
             ("--seed", self.chance.seed.is_some()),
         ];
-        let given = flags.into_iter().find(|flag| flag.1);
-        given.map_or(Ok(()), |(flag, _)| Err(unused(flag, "it is for a route").into()))
+        refuse_given(&flags, "it is for a route")
     }
 }
 

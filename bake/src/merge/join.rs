@@ -26,6 +26,8 @@ const LIKENESS: f32 = 5e-4;
 const MARK: [f32; 2] = [1e-3, 1.0];
 
 type Corner = (Vertex, VertexColor);
+/// As many of a draw's triangles as one file holds.
+type Run = (Draw, Vec<[Corner; 3]>);
 
 pub(super) enum File {
     Model {
@@ -164,7 +166,7 @@ impl Joiner<'_> {
         }
 
         let under = group.outline.bounds.centre().with_y(group.outline.bounds.min.y - MARK[1]);
-        let mut files: Vec<(usize, Vec<(Draw, Vec<[Corner; 3]>)>)> = Vec::new();
+        let mut files: Vec<(usize, Vec<Run>)> = Vec::new();
         for (draw, triangles) in &draws {
             for run in triangles.chunks(MOST_IN_FILE) {
                 // OpenBVE sorts a blended draw by the plane of its first triangle.
@@ -184,7 +186,7 @@ impl Joiner<'_> {
                 }
             }
         }
-        let file = |(_, mut draws): (usize, Vec<(Draw, Vec<[Corner; 3]>)>)| {
+        let file = |(_, mut draws): (usize, Vec<Run>)| {
             if let Some(((_, last), [from, to])) = draws.last_mut().zip(group.outline.reach) {
                 last.push(marked([from, to, to].map(|z| Vec3::Z * z), last[0][0]));
             }

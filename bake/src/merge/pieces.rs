@@ -37,10 +37,13 @@ impl Coat {
     }
 }
 
+/// A coat's textures by address, where they repeat, its alpha's bits, and the rest of it.
+type CoatKey = ([usize; 2], [bool; 2], u32, Dialect, bool);
+
 /// Every distinct coat of the routes that are baked together.
 pub(super) struct Paints {
     pub(super) coats: Vec<Coat>,
-    known: HashMap<([usize; 2], [bool; 2], u32, Dialect, bool), usize>,
+    known: HashMap<CoatKey, usize>,
     settings: Option<Settings>,
     capped: HashMap<usize, Arc<Texture>>,
 }

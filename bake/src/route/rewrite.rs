@@ -27,11 +27,13 @@ pub(super) struct Rewriter<'a, 'c> {
     includes: usize,
 }
 
+/// A file's encoding once it is known, and new texts by the ends of what they replace.
+type Edits = (Option<&'static Encoding>, BTreeMap<[usize; 2], String>);
+
 /// The changes to one route's files.
 #[derive(Default)]
 struct Draft<'r> {
-    /// By file and by the ends of what they replace.
-    edits: BTreeMap<&'r Path, (Option<&'static Encoding>, BTreeMap<[usize; 2], String>)>,
+    edits: BTreeMap<&'r Path, Edits>,
     /// The new `FreeObj` indices, from 0, by name.
     indices: HashMap<String, u32>,
     placements: Vec<(f64, u32, Spot)>,

@@ -1,0 +1,6 @@
+//! Copies of routes for OpenBVE.
+
+mod copying;
+mod joining;
+mod line;
+mod rewriting;
