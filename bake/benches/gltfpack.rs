@@ -17,11 +17,31 @@ use railod_tiers::Preset;
 use serde_json::Value;
 
 /// gltfpack's simplifiers: as it comes, moving vertices, crossing seams, both, and ignoring topology.
-const MODES: [&[&str]; 5] = [&[], &["-sv"], &["-sp"], &["-sp", "-sv"], &["-sa"]];
+const MODES: [(Goal, &[&str]); 8] = [
+    (Goal::Share, &[]),
+    (Goal::Share, &["-sv"]),
+    (Goal::Share, &["-sp"]),
+    (Goal::Share, &["-sp", "-sv"]),
+    (Goal::Share, &["-sa"]),
+    (Goal::Error, &[]),
+    (Goal::Error, &["-sp"]),
+    (Goal::Error, &["-sp", "-sv"]),
+];
 /// `-si` is sought between these multiples of the share of triangles that is wanted.
-const SEARCHED: [f32; 2] = [1.0 / 16.0, 4.0];
-/// Halvings of that range, which leave it within 2%.
+const SHARES: [f32; 2] = [1.0 / 16.0, 4.0];
+/// `-se` is sought between these.
+const ERRORS: [f32; 2] = [1.0, 0.0005];
+/// Halvings of either range, which leave it within 3%.
 const SEARCH_STEPS: usize = 8;
+
+/// What stops gltfpack's simplifying.
+#[derive(Clone, Copy)]
+enum Goal {
+    /// The same share of every mesh's triangles.
+    Share,
+    /// The same error in every mesh, which spares those that have nothing to lose.
+    Error,
+}
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -60,10 +80,19 @@ fn load(path: &Path) -> Outcome<Arc<LoadedTrain>> {
     Ok(depot.train(path, &TrainOptions::default())?)
 }
 
-fn gltfpack(full: &Path, mode: &[&str], ratio: f32, out: &Path) -> Outcome<Size> {
+fn gltfpack(
+    full: &Path,
+    (goal, flags): (Goal, &[&str]),
+    setting: f32,
+    out: &Path,
+) -> Outcome<Size> {
+    let [share, error] = match goal {
+        Goal::Share => [setting, 1.0],
+        Goal::Error => [0.0, setting],
+    };
     let mut command = Command::new("gltfpack");
-    // It keeps our extras, so that its glows are drawn as ours are, and sets no limit on its error.
-    command.args(["-ke", "-noq", "-se", "1", "-si", &ratio.to_string()]).args(mode);
+    // It keeps our extras, so that its glows are drawn as ours are.
+    command.args(["-ke", "-noq", "-si", &share.to_string(), "-se", &error.to_string()]).args(flags);
     let run = command.arg("-i").arg(full).arg("-o").arg(out).output();
     let run = run.map_err(|cause| format!("gltfpack does not run: {cause}"))?;
     if run.status.success() {
@@ -74,23 +103,31 @@ fn gltfpack(full: &Path, mode: &[&str], ratio: f32, out: &Path) -> Outcome<Size>
 }
 
 /// gltfpack's largest model within `triangles` in one mode, if it can make one.
-fn packed(full: &Path, mode: &[&str], triangles: usize) -> Outcome<Option<(Size, Mesh)>> {
+fn packed(full: &Path, mode: (Goal, &[&str]), triangles: usize) -> Outcome<Option<(Size, Mesh)>> {
     let (trial, best) = (full.with_file_name("trial.glb"), full.with_file_name("peer.glb"));
     let share = triangles as f32 / Size::of(full)?.triangles as f32;
-    let [mut least, mut most] = SEARCHED.map(|times| (times * share).min(1.0));
-    let mut size = gltfpack(full, mode, least, &best)?;
+    let [mut coarse, mut fine] = match mode.0 {
+        Goal::Share => SHARES.map(|times| (times * share).min(1.0)),
+        Goal::Error => ERRORS,
+    };
+    let mut size = gltfpack(full, mode, coarse, &best)?;
     if size.triangles > triangles {
         return Ok(None);
     }
-    for _ in 0..SEARCH_STEPS {
-        let ratio = (least * most).sqrt();
-        match gltfpack(full, mode, ratio, &trial)? {
-            found if found.triangles > triangles => most = ratio,
+    // The finest comes first, as it may leave the model whole.
+    let mut setting = fine;
+    for _ in 0..=SEARCH_STEPS {
+        match gltfpack(full, mode, setting, &trial)? {
+            found if found.triangles > triangles => fine = setting,
             found => {
-                (least, size) = (ratio, found);
+                (coarse, size) = (setting, found);
                 std::fs::rename(&trial, &best)?;
             }
         }
+        if coarse == fine {
+            break;
+        }
+        setting = (coarse * fine).sqrt();
     }
     Ok(if size.triangles > 0 { Some((size, mesh(&best)?)) } else { None })
 }
@@ -114,7 +151,7 @@ fn run(path: &Path) -> Outcome<()> {
     {
         let measured = |(size, mesh): (Size, Mesh)| (gauge.mesh_error(&mesh, row.from), size);
         let (error, ours) = measured((Size::of(file)?, mesh(file)?));
-        let peers = MODES.iter().map(|mode| packed(&baked.files[0], mode, ours.triangles));
+        let peers = MODES.iter().map(|&mode| packed(&baked.files[0], mode, ours.triangles));
         let peers = peers.collect::<Outcome<Vec<_>>>()?.into_iter().flatten().map(measured);
         let Some((peer_error, peer)) = peers.min_by(|a, b| a.0.total_cmp(&b.0)) else {
             println!("{:6} m {:10}, which gltfpack does not reach", row.from, ours.triangles);
