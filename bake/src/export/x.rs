@@ -1,7 +1,9 @@
 //! A mesh as a binary DirectX `.x` file, which OpenBVE loads eight times as fast as B3D.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
-use railod_mesh::{Material, Mesh, srgb};
+use railod_mesh::{Material, Mesh, Vertex, srgb};
 use railod_models::output::Seal;
 
 use super::files::polygons;
@@ -63,8 +65,21 @@ pub(crate) fn binary_x(mesh: &Mesh, texture: impl Fn(usize) -> Option<String>) -
 
 fn write_mesh(file: &mut Tokens, mesh: &Mesh, material: &Material, texture: Option<String>) {
     let faces = polygons(mesh, false);
-    file.vectors(mesh.vertices.iter().map(|it| it.position.to_array()));
-    file.polygons(&faces);
+    // Normals have indices of their own, and each point costs OpenBVE 90 bytes.
+    let (mut points, mut known) = (Vec::new(), HashMap::new());
+    let mut point = |&at: &u32| {
+        let (Vertex { position, uv, .. }, color) =
+            (mesh.vertices[at as usize], mesh.color(at).color);
+        let key = [position, uv.extend(0.0), color].map(|it| it.to_array().map(f32::to_bits));
+        *known.entry(key).or_insert_with(|| {
+            points.push((position, uv, color));
+            points.len() as u32 - 1
+        })
+    };
+    let by_points: Vec<_> =
+        faces.iter().map(|face| face.iter().map(&mut point).collect()).collect();
+    file.vectors(points.iter().map(|(position, ..)| position.to_array()));
+    file.polygons(&by_points);
     let is_flat = |face: &Vec<u32>| {
         let [a, b, c] = [0, 1, 2].map(|corner| mesh.vertices[face[corner] as usize].position);
         let own = (b - a).cross(c - a).normalize_or_zero();
@@ -80,15 +95,16 @@ fn write_mesh(file: &mut Tokens, mesh: &Mesh, material: &Material, texture: Opti
     }
     if texture.is_some() {
         file.block("MeshTextureCoords", |file| {
-            file.vectors(mesh.vertices.iter().map(|it| it.uv.to_array()))
+            file.vectors(points.iter().map(|(_, uv, _)| uv.to_array()))
         });
     }
-    if !mesh.colors.is_empty() {
+    let colored = || (0..).zip(&points).filter(|(_, (.., color))| *color != Vec3::ONE);
+    if colored().next().is_some() {
         file.block("MeshVertexColors", |file| {
-            file.integers(&[mesh.colors.len() as u32]);
-            for (index, own) in (0..).zip(&mesh.colors) {
+            file.integers(&[colored().count() as u32]);
+            for (index, &(.., color)) in colored() {
                 file.integers(&[index]);
-                file.floats(&srgb::encode(own.color).extend(1.0).to_array());
+                file.floats(&srgb::encode(color).extend(1.0).to_array());
             }
         });
     }

@@ -1,7 +1,7 @@
 //! Which objects are worth joining, and how many of them a copy can afford.
 //!
 //! OpenBVE holds one mesh for all of an object's placements, but every triangle of a joined stretch.
-//! The costs here were measured in the game, under Mono.
+//! The costs here were measured in the game, under Mono, with a driver that paints nothing.
 
 use std::collections::{HashMap, HashSet};
 use std::f32::consts::FRAC_PI_4;
@@ -18,13 +18,13 @@ use super::{MergeOptions, Subject};
 
 /// What one thing costs OpenBVE: bytes of memory, and microseconds of loading.
 type Cost = [f64; 2];
-const THE_GAME: Cost = [280e6, 700e3];
-const TEXEL: Cost = [8.5, 0.05];
+const THE_GAME: Cost = [230e6, 700e3];
+const TEXEL: Cost = [5.0, 0.05];
 const PLACEMENT: Cost = [600.0, 90.0];
 /// In an author's text file, and in one of ours.
-const TRIANGLE: [Cost; 2] = [[690.0, 55.0], [470.0, 9.0]];
+const TRIANGLE: [Cost; 2] = [[690.0, 55.0], [410.0, 8.0]];
 /// What a texture costs more on a page: for its borders and repeats, and for each of its texels.
-const ON_A_PAGE: [Cost; 2] = [[160e3, 600.0], [2.0, 0.0]];
+const ON_A_PAGE: [Cost; 2] = [[80e3, 0.0], [0.7, 0.0]];
 /// A command that puts back what was not joined.
 const PUT_BACK: Cost = [100.0, 40.0];
 /// This share of the growth that is allowed is kept for these figures' error.
@@ -80,7 +80,7 @@ pub(super) fn choose(subject: &Subject, options: MergeOptions) -> Chosen {
         let pieces = pieces(index)?;
         let price = pieces.triangles() / pieces.draws.max(1) as f64;
         // A frame rate is as bad as its worst place, so draws there count for far more.
-        (price <= MOST_TRIANGLES_A_DRAW).then(|| ((peak as f64).powi(2) / price, index))
+        (price <= MOST_TRIANGLES_A_DRAW).then(|| ((peak as f64).powi(3) / price, index))
     };
     let mut ranked: Vec<_> = free.into_iter().filter_map(worth).collect();
     let candidates: Vec<_> = ranked.iter().map(|&(_, index)| index).collect();
@@ -173,8 +173,8 @@ fn budget(subject: &Subject, growth: f64) -> f64 {
             + put_back * PUT_BACK[what];
         (allowed - fixed).max(allowed * LEAST_FOR_TRIANGLES) / TRIANGLE[1][what]
     };
-    // About half of the files that could go are no longer loaded, which leaves time for ours.
-    by(0).min(by(1) + replaced / 2.0 * TRIANGLE[0][1] / TRIANGLE[1][1])
+    // Most of the files that could go are no longer loaded, which leaves time for ours.
+    by(0).min(by(1) + replaced * 0.75 * TRIANGLE[0][1] / TRIANGLE[1][1])
 }
 
 fn is_unseen(subject: &Subject, index: usize, options: MergeOptions) -> bool {

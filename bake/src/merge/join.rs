@@ -22,6 +22,8 @@ const TRIANGLES_A_SURFACE: usize = 128;
 const MOST_IN_FILE: usize = UNJOINED_FACES.start - 1000;
 /// Groups whose objects lie alike to within this many metres share their files.
 const LIKENESS: f32 = 5e-4;
+/// If their colours depend on the sun, they must also face the same way to within this many radians.
+const LIKE_HEADINGS: f32 = 0.04;
 /// A mark's triangle is this many metres wide, and lies this far under all that is with it.
 const MARK: [f32; 2] = [1e-3, 1.0];
 
@@ -76,8 +78,10 @@ impl Group {
         let placed = self.members.iter().map(|&index| &subject.route.route.placements[index]);
         let members: Vec<(u32, [[i32; 3]; 3])> =
             placed.map(|placed| (placed.object, rounded(self.anchor.transform(placed)))).collect();
-        // Colours depend on where the sun stands, but little.
-        let heading = whole(self.anchor.rotation * Vec3::Z * 50.0);
+        let mut pieces =
+            self.members.iter().flat_map(|&it| subject.pieces(it)).flat_map(|it| &it.joined);
+        let follows_sun = pieces.any(|piece| subject.lighting.follows_sun(piece.finishes));
+        let heading = follows_sun.then(|| whole(self.anchor.rotation * Vec3::Z / LIKE_HEADINGS));
         let shift = self.is_animated.then(|| whole(self.anchor.shift / LIKENESS));
         (members, heading, self.outline.reach.map(|it| it.map(f32::to_bits)), shift)
     }

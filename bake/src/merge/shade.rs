@@ -11,6 +11,8 @@ use railod_world::RouteLight;
 /// Under changing light, colours that it could clamp are rounded up to one of this many steps. None
 /// is then out by more than a twentieth, and only in full sun.
 const STEPS: f32 = 6.0;
+/// A share of a colour that nobody misses.
+const UNSEEN: f32 = 0.04;
 /// Light is sampled this many metres apart, unless blocks are longer, at every hour.
 const SAMPLE_STEP: f64 = 20.0;
 
@@ -92,6 +94,13 @@ impl Lighting {
                 Finish { color: srgb::quantize((unclamped + steps * step).min(Vec3::ONE)), ..own }
             }
         }
+    }
+
+    /// Whether a piece's vertex colours depend on which way it faces, by more than anyone would see.
+    pub(super) fn follows_sun(&self, [own, finish]: [Finish; 2]) -> bool {
+        let Self::Steady { light, .. } = self else { return false };
+        let is_clamped = (light.ambient + light.sun).max_element() > 1.0 + UNSEEN;
+        own != finish && (is_clamped || finish == Finish::SHINING)
     }
 
     /// The stored colour that a vertex needs under `finish`, with its normal in the world.
