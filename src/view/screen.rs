@@ -53,6 +53,8 @@ impl Screen {
         let picture_id =
             painter.register_native_texture(&gpu.device, &encoded, wgpu::FilterMode::Nearest);
         let context = egui::Context::default();
+        // Names are often Japanese or Chinese, which egui's own fonts lack.
+        context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
         context.set_theme(egui::Theme::Dark);
         let input =
             egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, None);
