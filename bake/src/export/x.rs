@@ -98,11 +98,11 @@ fn write_mesh(file: &mut Tokens, mesh: &Mesh, material: &Material, texture: Opti
             file.vectors(points.iter().map(|(_, uv, _)| uv.to_array()))
         });
     }
-    let colored = || (0..).zip(&points).filter(|(_, (.., color))| *color != Vec3::ONE);
-    if colored().next().is_some() {
+    // OpenBVE's Assimp parser wants a colour for every point or for none.
+    if !mesh.colors.is_empty() {
         file.block("MeshVertexColors", |file| {
-            file.integers(&[colored().count() as u32]);
-            for (index, &(.., color)) in colored() {
+            file.integers(&[points.len() as u32]);
+            for (index, &(.., color)) in (0..).zip(&points) {
                 file.integers(&[index]);
                 file.floats(&srgb::encode(color).extend(1.0).to_array());
             }

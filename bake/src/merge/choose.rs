@@ -8,7 +8,7 @@ use std::f32::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 use railod_models::openbve::draws;
-use railod_models::route::Kind;
+use railod_models::route::{Kind, RouteObject};
 use railod_tiers::SceneryView;
 use railod_world::RouteLight;
 
@@ -22,7 +22,7 @@ const THE_GAME: Cost = [230e6, 700e3];
 const TEXEL: Cost = [5.0, 0.05];
 const PLACEMENT: Cost = [600.0, 90.0];
 /// In an author's text file, and in one of ours.
-const TRIANGLE: [Cost; 2] = [[690.0, 55.0], [410.0, 8.0]];
+const TRIANGLE: [Cost; 2] = [[690.0, 55.0], [450.0, 9.0]];
 /// What a texture costs more on a page: for its borders and repeats, and for each of its texels.
 const ON_A_PAGE: [Cost; 2] = [[80e3, 0.0], [0.7, 0.0]];
 /// A command that puts back what was not joined.
@@ -41,6 +41,8 @@ const CHEAP_SHARE: f64 = 0.05;
 const LAST_STRETCH: f64 = 100.0;
 /// An object with more triangles than this to each draw costs more to copy than to draw.
 const MOST_TRIANGLES_A_DRAW: f64 = 1000.0;
+/// Even an object that stands only once adds this share of its triangles, for backs and borders.
+const LEAST_PRICE: f64 = 0.1;
 /// Repeated stretches are free, so the choice is widened while less than this share is spent.
 const WELL_SPENT: f64 = 0.85;
 const WIDENINGS: usize = 6;
@@ -56,15 +58,28 @@ pub(super) struct Chosen {
     pub(super) is_limited: bool,
 }
 
-impl Pieces {
-    fn triangles(&self) -> f64 {
-        self.joined.iter().map(Piece::written_triangles).sum::<usize>() as f64
-    }
+/// By object, the triangles that joining one placement adds. Its file's own go with the last of them.
+fn prices(subject: &Subject) -> Vec<f64> {
+    let (route, mut uses) = (&subject.route.route, HashMap::new());
+    let mut counts = vec![0.0; route.objects.len()];
+    route.placements.iter().for_each(|placed| counts[placed.object as usize] += 1.0);
+    route
+        .objects
+        .iter()
+        .zip(counts)
+        .for_each(|(it, count)| *uses.entry(&it.path).or_insert(0.0) += count);
+    let price = |(object, pieces): (&RouteObject, &Option<Pieces>)| {
+        let triangles: usize =
+            pieces.iter().flat_map(|it| &it.joined).map(Piece::written_triangles).sum();
+        triangles as f64 * f64::max(1.0 - 1.0 / uses[&object.path], LEAST_PRICE)
+    };
+    route.objects.iter().zip(&subject.pieces).map(price).collect()
 }
 
 pub(super) fn choose(subject: &Subject, options: MergeOptions) -> Chosen {
     let placements = &subject.route.route.placements;
-    let pieces = |index: usize| subject.pieces(index);
+    let prices = prices(subject);
+    let triangles = |index: &usize| prices[placements[*index].object as usize];
     let free = (0..placements.len()).filter(|&index| subject.ties[index].is_some());
     let (unseen, free): (Vec<_>, Vec<_>) =
         free.partition(|&index| is_unseen(subject, index, options));
@@ -77,8 +92,7 @@ pub(super) fn choose(subject: &Subject, options: MergeOptions) -> Chosen {
         let views = &busy[subject.stands.within(&subject.showing(index).0[0])];
         let peak = views.iter().copied().max().filter(|_| placements[index].at < last_stretch);
         let peak = Some(peak.unwrap_or(busiest)).filter(|&peak| peak > cheap)?;
-        let pieces = pieces(index)?;
-        let price = pieces.triangles() / pieces.draws.max(1) as f64;
+        let price = triangles(&index) / subject.pieces(index)?.draws.max(1) as f64;
         // A frame rate is as bad as its worst place, so draws there count for far more.
         (price <= MOST_TRIANGLES_A_DRAW).then(|| ((peak as f64).powi(3) / price, index))
     };
@@ -87,7 +101,6 @@ pub(super) fn choose(subject: &Subject, options: MergeOptions) -> Chosen {
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
     let fits = subject.fits(&candidates);
-    let triangles = |index: &usize| pieces(*index).map_or(0.0, Pieces::triangles);
     let best = |mut allowance: f64| {
         let best = ranked.iter().map(|&(_, index)| index).take_while(|index| {
             allowance -= triangles(index);

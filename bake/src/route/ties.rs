@@ -4,15 +4,17 @@
 //! definition names an empty file, since their commands also decide sounds and where rails lie. Either
 //! takes out every posting of that command or definition, and those that stay are put back as `FreeObj`.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use railod_models::route::{Blueprint, Kind, Origin, Posting, Route};
 use railod_models::{Loader, Reference, Role, Spelling};
+use rayon::prelude::*;
 
 use super::container::{Container, is_animated};
 use super::texts::Texts;
 use crate::merge::Tie;
+use crate::shrink::moves;
 
 /// The formats that OpenBVE shows just as they are read here.
 const FORMATS: [&str; 4] = ["csv", "b3d", "x", "obj"];
@@ -161,16 +163,20 @@ fn is_shown_alike(file: &Path) -> bool {
     file.extension().is_some_and(|found| FORMATS.iter().any(|it| found.eq_ignore_ascii_case(it)))
 }
 
-/// Models that lost something as they were read, or a texture. OpenBVE may do better with them.
-fn faulty_models<'r>(loader: &Loader, references: &'r [Reference]) -> HashSet<&'r Path> {
-    let losses: HashSet<_> = loader.losses().into_iter().map(|loss| loss.file).collect();
-    let mut decodes = HashMap::new();
-    let is_faulty = |found: &&'r Reference| {
-        losses.contains(&found.from)
-            || found.role == Role::Texture
-                && !*decodes
-                    .entry(&found.file)
-                    .or_insert_with(|| loader.texture(&found.file).is_ok())
+/// Models that OpenBVE may show better than they are read here, or whose textures it may.
+fn faulty_models(loader: &Loader, references: &[Reference]) -> HashSet<PathBuf> {
+    let textures = || references.iter().filter(|it| it.role == Role::Texture);
+    let files: HashSet<&Path> = textures().map(|it| &*it.file).collect();
+    let is_odd = |file: &&Path| {
+        loader.texture(file).is_err() || loader.read(file).is_ok_and(|bytes| moves(&bytes))
     };
-    references.iter().filter(is_faulty).map(|found| &*found.from).collect()
+    let odd: HashSet<&Path> = files.into_par_iter().filter(is_odd).collect();
+    let mut faulty: HashSet<_> =
+        textures().filter(|it| odd.contains(&*it.file)).map(|it| it.from.clone()).collect();
+    faulty.extend(loader.losses().into_iter().map(|loss| loss.file).chain(loader.simplified()));
+    // A fault may lie in a material library, or in the file that a `.x` only points to.
+    let users = references.iter().filter(|it| faulty.contains(&it.file) && !is_animated(&it.from));
+    let users: Vec<_> = users.map(|it| it.from.clone()).collect();
+    faulty.extend(users);
+    faulty
 }

@@ -34,12 +34,9 @@ impl Format {
     /// The format for a smaller version of a file. `None` for a GIF that moves.
     pub(super) fn of(file: &TextureFile, bytes: &[u8]) -> Option<Self> {
         let is_opaque = file.image.alpha == Alpha::Opaque;
-        let moves = || {
-            GifDecoder::new(Cursor::new(bytes)).is_ok_and(|gif| gif.into_frames().nth(1).is_some())
-        };
         let is_tga = file.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tga"));
         Some(match image::guess_format(bytes).ok() {
-            Some(ImageFormat::Gif) if moves() => return None,
+            Some(ImageFormat::Gif) if moves(bytes) => return None,
             Some(ImageFormat::Bmp) if !file.palette.is_empty() => Self::PalettedBmp,
             Some(ImageFormat::Bmp) if is_opaque => Self::Bmp,
             Some(ImageFormat::Jpeg) if file.keys.is_empty() => Self::Jpeg,
@@ -74,6 +71,11 @@ impl Format {
         }?;
         Ok(file)
     }
+}
+
+/// Whether a file is a GIF of several frames, which OpenBVE plays.
+pub(crate) fn moves(bytes: &[u8]) -> bool {
+    GifDecoder::new(Cursor::new(bytes)).is_ok_and(|gif| gif.into_frames().nth(1).is_some())
 }
 
 /// Each texel's nearest entry in the original's palette. Only a key's own colour takes the key's entry.

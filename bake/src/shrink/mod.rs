@@ -14,6 +14,7 @@ use railod_tiers::Settings;
 use railod_world::{CarKind, LoadedRoute};
 use rayon::prelude::*;
 
+pub(crate) use self::file::moves;
 use self::reduce::{keyed, reduced};
 use crate::sources::Sources;
 use crate::{BakeOptions, Error, Gauge};

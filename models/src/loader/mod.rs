@@ -45,6 +45,7 @@ pub struct Loader {
     /// `None` unless it is recording.
     references: Option<Mutex<Vec<Reference>>>,
     read: Mutex<BTreeSet<PathBuf>>,
+    simplified: Mutex<BTreeSet<PathBuf>>,
     listings: Cache<PathBuf, Arc<paths::Listing>>,
     pending: Cache<PathBuf, Loaded<Arc<models::Pending>>>,
     models: Cache<PathBuf, Loaded<Arc<Model>>>,
@@ -76,6 +77,7 @@ impl Loader {
             losses: Mutex::default(),
             references: None,
             read: Mutex::default(),
+            simplified: Mutex::default(),
             listings: Cache::default(),
             pending: Cache::default(),
             models: Cache::default(),

@@ -1,5 +1,6 @@
 //! What a load followed, and what it lost.
 
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::Loader;
@@ -28,6 +29,16 @@ impl Loader {
     /// They are among the diagnostics too, but stay here when those are taken.
     pub fn losses(&self) -> Vec<Diagnostic> {
         lock(&self.losses).clone().into_sorted()
+    }
+
+    /// The models so far of which OpenBVE draws more than is read here, such as lettering or a light map.
+    pub fn simplified(&self) -> Vec<PathBuf> {
+        lock(&self.simplified).iter().cloned().collect()
+    }
+
+    #[cfg_attr(not(feature = "csv"), allow(dead_code))]
+    pub(crate) fn report_simplified(&self, model: &Path) {
+        lock(&self.simplified).insert(model.into());
     }
 
     pub(crate) fn is_recording(&self) -> bool {

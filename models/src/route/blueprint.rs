@@ -11,7 +11,7 @@ use super::objects::Thing;
 use super::read::Outcome;
 use super::text::{Script, section_name};
 use super::walk::{Found, Sighting, walk};
-use super::{Definition, Kind, Origin, Track};
+use super::{Definition, Kind, Origin, Structure, Track};
 
 /// How a route is written, and what chance can change in it.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +20,8 @@ pub struct Blueprint {
     pub postings: Vec<Posting>,
     /// For each placement, which part of its file it is.
     pub parts: Vec<u32>,
-    /// For each definition, whether it is placed alike whatever is chosen at random.
+    /// For each definition, whether it is placed alike whatever is chosen at random, and whether or
+    /// not OpenBVE has objects of its own for those that are missing.
     pub certain_definitions: Vec<bool>,
     /// Whether the light is the same whatever is chosen at random.
     pub is_light_certain: bool,
@@ -75,6 +76,7 @@ pub(super) struct Comparison {
     unsettled: HashSet<Place>,
     light_differs: bool,
     highest_index: i32,
+    replaceable: HashSet<Structure>,
     trains: Vec<PathBuf>,
 }
 
@@ -92,6 +94,7 @@ impl Comparison {
         let Outcome { catalog, layout, settings, .. } = outcome;
         self.highest_index =
             self.highest_index.max(catalog.highest_free_object).max(layout.highest_free_object);
+        self.replaceable.extend(catalog.replaceable.iter().copied().filter_map(family));
         self.trains.extend(settings.trains.iter().cloned());
         if !outcome.script.is_random {
             return;
@@ -163,8 +166,12 @@ impl Comparison {
         let place = self.places(&mut route.files());
         let is_certain = |origin| !self.unsettled.contains(&place(origin));
         blueprint.postings.iter_mut().for_each(|it| it.is_certain = is_certain(it.origin));
+        let is_placed_alike = |it: &Definition| {
+            is_certain(it.origin)
+                && !family(it.kind).is_some_and(|it| self.replaceable.contains(&it))
+        };
         route.blueprint = Some(Blueprint {
-            certain_definitions: route.definitions.iter().map(|it| is_certain(it.origin)).collect(),
+            certain_definitions: route.definitions.iter().map(is_placed_alike).collect(),
             is_light_certain: !self.light_differs,
             free_index: self.highest_index.unsigned_abs() + 1,
             trains: self.trains.clone(),
@@ -179,6 +186,17 @@ impl Blueprint {
         let has_sections =
             script.expressions.iter().any(|it| section_name(script.text(it)).is_some());
         Self { postings, parts, unit, has_sections, first: script.first, ..Self::default() }
+    }
+}
+
+/// The same for all the sorts of object that last until another of them takes over.
+fn family(kind: Structure) -> Option<Structure> {
+    use Structure::*;
+    match kind {
+        Rail | Ground | Pole => Some(kind),
+        WallL | WallR => Some(WallL),
+        DikeL | DikeR => Some(DikeL),
+        _ => None,
     }
 }
 

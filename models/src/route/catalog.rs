@@ -66,6 +66,8 @@ pub(super) struct Catalog<'a> {
     pub(super) images: HashMap<PathBuf, AspectImages>,
     /// Whether or not its file is there.
     pub(super) highest_free_object: i32,
+    /// The sorts of object of which one is missing, and OpenBVE may put its own in its place.
+    pub(super) replaceable: Vec<Structure>,
     commands: usize,
 }
 
@@ -80,6 +82,7 @@ impl<'a> Catalog<'a> {
             cycles,
             images,
             highest_free_object,
+            replaceable: Vec::new(),
             commands: 0,
         }
     }
@@ -142,7 +145,14 @@ impl<'a> Catalog<'a> {
             false => (arguments.file(0, &self.folders.objects, Role::Model, UNDEFINED))
                 .map(|file| file.path().to_owned()),
         };
-        let Some(file) = file else { return Ok(()) };
+        let Some(file) = file else {
+            // It has those of the first simulator's own route, whose names many others borrow.
+            let name = arguments.text(0).to_ascii_lowercase();
+            let is_known = !name.contains(['/', '\\']) || name.starts_with("uchibo");
+            self.replaceable
+                .extend(Some(kind).filter(|it| is_known && !self.replaceable.contains(it)));
+            return Ok(());
+        };
         if kind.is_stretched() && has_extension(&file, "animated") {
             arguments.skip(format_args!("a `{kind:?}` is stretched, so it cannot be animated"));
             return Ok(());

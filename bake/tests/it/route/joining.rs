@@ -194,3 +194,20 @@ fn a_preset_caps_textures_whether_or_not_they_are_joined() {
     };
     assert!(largest(None, "whole") >= 2 * cap && largest(Some(Preset::LowEnd), "capped") < 2 * cap);
 }
+
+#[test]
+fn what_openbve_may_show_otherwise_is_left_to_it() {
+    let more = "With Structure\n.FreeObj(5) sign.csv\n.FreeObj(6) odd.csv\n.Rail(1) Ballast.csv\n\
+        With Track\n200, .FreeObj 0;5;5, .FreeObj 0;6;9, .RailType 0;1";
+    let line =
+        Line::new(&["Options.ObjectVisibility 1\n", OBJECTS, &busy_track(400), more].concat());
+    line.object("sign.csv", cube(1.0, "9,9,9") + "SetText,Halt\n");
+    line.object("odd.csv", cube(1.0, "9,9,9") + "LoadTexture,odd.png\n")
+        .object("odd.png", b"\x89PNG\r\n\x1a\n");
+    let (copy, _) = load(&line.bake(MAIN).routes[0].file, Chance::First);
+    let is_placed = |name: &str| copy.route.objects.iter().any(|it| it.path.ends_with(name));
+    assert_eq!(
+        ["sign.csv", "odd.csv", "rail.csv", "house.csv"].map(is_placed),
+        [true, true, true, false]
+    );
+}

@@ -232,6 +232,7 @@ impl<'a> Parser<'a> {
             Command::Transform(kind, scope) => object.transform(arguments.transform(kind), scope),
             Command::Undrawn => {
                 reader.note(name, format_args!("what `{name}` adds is not drawn"));
+                reader.loader.report_simplified(reader.path());
                 if name.to_ascii_lowercase().ends_with("lightmap") {
                     reader.needs(reader.source.folder(), name, arguments.text(0), Role::Texture);
                 }

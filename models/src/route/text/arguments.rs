@@ -101,6 +101,12 @@ impl<'a> Arguments<'a> {
     pub(crate) fn needs(&self, index: usize, folder: &Path, role: Role) -> Option<PathBuf> {
         let name = Some(self.text(index)).filter(|name| !name.is_empty())?;
         let ending = if role == Role::Sound { ".wav" } else { "" };
+        if self.reader.loader.is_recording()
+            && self.reader.is_undecoded(name)
+            && self.reader.loader.may_be_there(folder, name)
+        {
+            self.reader.lose(self.place(index));
+        }
         self.reader.needs_with_ending(folder, self.place(index), name, ending, role)
     }
 
