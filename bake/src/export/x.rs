@@ -98,7 +98,7 @@ fn write_mesh(file: &mut Tokens, mesh: &Mesh, material: &Material, texture: Opti
             file.vectors(points.iter().map(|(_, uv, _)| uv.to_array()))
         });
     }
-    // OpenBVE's Assimp parser wants a colour for every point or for none.
+    // Some readers want a colour for every point or for none.
     if !mesh.colors.is_empty() {
         file.block("MeshVertexColors", |file| {
             file.integers(&[points.len() as u32]);

@@ -21,9 +21,9 @@ impl Syntax {
     /// They go before the route's first expression. OpenBVE loads an object the faster, the fewer
     /// textures it knows already.
     pub(super) fn definitions<'a>(&self, names: impl Iterator<Item = (u32, &'a str)>) -> String {
-        // A comment ends at a comma.
         let mut text = "; Added by railod bake: the joined scenery.\n".to_owned();
-        text += if self.is_rw { "[Object]\n" } else { "" };
+        // The default parser, since the other that a player can choose drops vertex colours.
+        text += if self.is_rw { "[Options]\nXParser=1\n[Object]\n" } else { "Options.XParser 1\n" };
         for (index, name) in names {
             _ = match self.is_rw {
                 true => writeln!(text, "FreeObj({index})={name}"),
