@@ -8,6 +8,8 @@ use crate::status::Status;
 use crate::{Frame, Ladder, View, Zoom};
 
 const LANES: usize = FleetBlock::CARS;
+/// An `outer` that no distance is under, so that each step of a fade is decided and reported.
+const FADING: f32 = f32::NEG_INFINITY;
 
 /// Storage for eight cars of a [`Fleet`], at 32 bytes a car.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +53,17 @@ impl FleetBlock {
         self.clocks.set_lane(lane, clocks);
         self.inner.as_mut_array()[lane] = band.start;
         self.outer.as_mut_array()[lane] = band.end;
+    }
+
+    /// Decides, and returns the car's frame if it is drawn otherwise than in the last.
+    fn decide_watching(&mut self, lane: usize, ladders: &[Ladder], view: View) -> Option<Frame> {
+        let was_fading = self.outer.as_array()[lane] == FADING;
+        self.decide(lane, ladders, view);
+        let frame = self.frame(lane);
+        if frame.fading_from.is_some() {
+            self.outer.as_mut_array()[lane] = FADING;
+        }
+        (was_fading || frame.first_sight || frame.changed_from.is_some()).then_some(frame)
     }
 
     fn demand_decision(&mut self, lane: usize) {
@@ -183,6 +196,7 @@ impl<S: AsRef<[FleetBlock]> + AsMut<[FleetBlock]>> Fleet<S> {
         block.clocks.set_lane(lane, last.clocks.lane(last_lane));
         block.status[lane] = last.status[last_lane];
         block.ladder[lane] = last.ladder[last_lane];
+        block.outer.as_mut_array()[lane] = last.outer.as_array()[last_lane];
         block.demand_decision(lane);
         self.len -= 1;
     }
@@ -202,18 +216,51 @@ impl<S: AsRef<[FleetBlock]> + AsMut<[FleetBlock]>> Fleet<S> {
         view: FleetView,
         dt: f32,
     ) {
+        self.advance(offsets, view, dt, |block, car, seen| {
+            block.decide(car % LANES, ladders, seen)
+        });
+    }
+
+    /// Like [`update`](Self::update), for a host that keeps its own list of what shows.
+    ///
+    /// `report` gets the number and frame of each car that is drawn otherwise than in the last
+    /// call: at first sight, at a change of level, and at each step of a fade, the last included.
+    pub fn update_reporting(
+        &mut self,
+        ladders: &[Ladder],
+        offsets: &[impl Copy + Into<Vec3>],
+        view: FleetView,
+        dt: f32,
+        mut report: impl FnMut(usize, Frame),
+    ) {
+        self.advance(offsets, view, dt, |block, car, seen| {
+            if let Some(frame) = block.decide_watching(car % LANES, ladders, seen) {
+                report(car, frame);
+            }
+        });
+    }
+
+    /// Advances every clock, and calls `decide_car` for the cars that need a decision.
+    #[inline]
+    fn advance(
+        &mut self,
+        offsets: &[impl Copy + Into<Vec3>],
+        view: FleetView,
+        dt: f32,
+        mut decide_car: impl FnMut(&mut FleetBlock, usize, View),
+    ) {
         assert_eq!(offsets.len(), self.len, "one offset for each car");
         let dt = time_step(dt);
         let blocks = self.storage.as_mut();
         if let Some(car) = view.occupied.filter(|&car| car < offsets.len()) {
             blocks[car / LANES].demand_decision(car % LANES);
         }
-        let decide = |block: &mut FleetBlock, first_car: usize, mut lanes: u32| {
+        let mut decide = |block: &mut FleetBlock, first_car: usize, mut lanes: u32| {
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize;
                 let car = first_car + lane;
                 let seen = View::from_offset(offsets[car]).zoomed(view.zoom);
-                block.decide(lane, ladders, seen.occupied(view.occupied == Some(car)));
+                decide_car(block, car, seen.occupied(view.occupied == Some(car)));
                 lanes &= lanes - 1;
             }
         };

@@ -98,6 +98,20 @@ const TICKS: f32 = 100_000.0;
 const DWELL_TICKS: u16 = (DWELL * TICKS) as u16;
 
 impl SceneryLod {
+    /// As a number, for a host that keeps it in its own memory. The default is 0.
+    #[inline]
+    pub fn to_bits(self) -> u32 {
+        (self.showing as u32) << 16 | u32::from(self.wait)
+    }
+
+    /// From [`to_bits`](Self::to_bits). Any number gives a sound state.
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        use Showing::*;
+        let showing = [Unseen, Shown, Solid, Hidden][(bits >> 16) as usize % 4];
+        Self { showing, wait: (bits as u16).min(DWELL_TICKS) }
+    }
+
     /// Returns the share of the object's pixels to draw: 0 when hidden, 1 when solid.
     ///
     /// `offset` runs from the camera to the centre of its bounding sphere.

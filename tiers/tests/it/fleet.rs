@@ -101,3 +101,34 @@ fn a_full_slice_is_reported_and_can_be_reused() {
     fleet.update(&ladders, &[Vec3::X * 500.0], FleetView::default(), 0.0);
     assert_eq!((fleet.frame(car).level, fleet.frame(car).fading_from), (3, None));
 }
+
+#[test]
+fn a_report_holds_exactly_the_cars_whose_look_changed() {
+    let ladders = [Ladder::built_in(Preset::LowEnd)];
+    let mut fleets = [(); 2].map(|()| Fleet::new(Vec::new()));
+    fleets.iter_mut().for_each(|fleet| (0..21).for_each(|_| _ = fleet.push_growing(0)));
+    let (mut looks, mut reports) = (vec![None; 21], 0);
+    for step in 0..900 {
+        if step % 100 == 99 {
+            fleets.iter_mut().for_each(|fleet| fleet.swap_remove(2));
+            looks.swap_remove(2);
+        }
+        let along = |car| 150.0 + 140.0 * (step as f32 / 40.0 + car as f32).sin();
+        let offsets: Vec<_> = (0..looks.len()).map(|car| [0.0, 0.0, along(car)]).collect();
+        let view = FleetView { occupied: Some(step / 37), ..FleetView::default() };
+        let [plain, reporting] = &mut fleets;
+        let mut reported = Vec::new();
+        plain.update(&ladders, &offsets, view, 0.02);
+        reporting
+            .update_reporting(&ladders, &offsets, view, 0.02, |car, it| reported.push((car, it)));
+
+        let changed = plain.frames().enumerate().filter(|&(car, frame)| {
+            let look = (frame.level, frame.fading_from, frame.fade);
+            looks[car].replace(look) != Some(look)
+        });
+        assert_eq!(reported, Vec::from_iter(changed), "step {step}");
+        assert!(plain.frames().eq(reporting.frames()));
+        reports += reported.len();
+    }
+    assert!(reports > 1000);
+}

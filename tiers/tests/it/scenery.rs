@@ -97,3 +97,15 @@ proptest! {
         prop_assert!((settled == 1.0 && (pixels > 0.99 || rest < 344.0)) || (settled == 0.0 && pixels < 1.12));
     }
 }
+
+#[test]
+fn a_state_survives_being_kept_as_a_number() {
+    let view = SceneryView::new(&Preset::LowEnd.settings().unwrap(), 0.8, 720, 0.05);
+    let mut lod = SceneryLod::from_bits(0);
+    assert_eq!(lod, SceneryLod::default());
+    for step in 0..400 {
+        lod.update(&view, [0.0, 0.0, 300.0 + 290.0 * (step as f32 / 20.0).sin()], 1.0);
+        assert_eq!(SceneryLod::from_bits(lod.to_bits()), lod);
+    }
+    assert!((0.0..=1.0).contains(&SceneryLod::from_bits(u32::MAX).update(&view, [900.0; 3], 1.0)));
+}
