@@ -13,6 +13,20 @@ pub struct LightState {
 }
 
 impl LightState {
+    /// As a number, for a host that keeps it in its own memory. The default is 0.
+    #[inline]
+    pub fn to_bits(self) -> u32 {
+        (self.status as u32) << 16 | u32::from(self.fade)
+    }
+
+    /// From [`to_bits`](Self::to_bits). Any number gives a sound state.
+    #[inline]
+    pub fn from_bits(bits: u32) -> Self {
+        use Status::*;
+        let status = [Absent, Waiting, Leaving, Holding][(bits >> 16) as usize % 4];
+        Self { status, fade: bits as u16 }
+    }
+
     /// Whether the light was among those last chosen.
     pub fn is_chosen(&self) -> bool {
         self.status.has_place()

@@ -20,7 +20,7 @@ mod shape;
 mod spec;
 mod volume;
 
-pub use budget::Budget;
+pub use budget::{Budget, Ranking};
 pub use candidate::{Candidate, Chosen, LightState};
 pub use cluster::{ClusterGrid, ClusterOverflow};
 pub use color::{KELVIN_RANGE, Temperature, blackbody};

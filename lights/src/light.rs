@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3};
 
-use crate::{Cone, MAX_FLUX, Shape};
+use crate::{Cone, MAX_FLUX, Shape, peak_brightness};
 
 /// One light. [`validate`](Self::validate) any that comes from a file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,6 +81,15 @@ impl Light {
     pub fn reach(&self) -> f32 {
         let (half_size, disc_radius) = self.shape.extents();
         self.radius + half_size.element_sum() + disc_radius
+    }
+
+    /// How much it adds to the picture of a camera at the origin: its peak brightness, times a
+    /// share for how large its reach looks, which is 1 at the light and a half at its reach.
+    #[inline]
+    pub fn contribution(&self) -> f32 {
+        let reach = self.reach() * self.reach();
+        let share = reach / (reach + self.position.length_squared());
+        peak_brightness(self.flux) * self.color.max_element() * share
     }
 
     /// The cone that applies: a point light has none.

@@ -1,7 +1,7 @@
 use heapless::Vec;
 
 use crate::candidate::Status;
-use crate::{Budget, Candidate, Chosen, Frustum, Light, LightKind, LightState};
+use crate::{Budget, Candidate, Chosen, Frustum, Light, LightKind, LightState, Ranking};
 
 /// How long a light takes to fade when it crosses the budget's limit, in seconds.
 pub const FADE_TIME: f32 = 0.3;
@@ -18,18 +18,19 @@ const BATCH: usize = u64::BITS as usize;
 const MOST: usize = Budget::MAX.total();
 const KINDS: usize = LightKind::ALL.len();
 
-/// A squared distance's bits above an index: these sort by distance, and ties by index.
+/// A remoteness's bits above an index: these sort by remoteness, and ties by index. Remoteness is
+/// the squared distance, or one over the contribution, which grows as that does.
 type Rank = u64;
 
 fn index_of(rank: Rank) -> usize {
     rank as u32 as usize
 }
 
-fn distance_of(rank: Rank) -> f32 {
+fn remoteness_of(rank: Rank) -> f32 {
     f32::from_bits((rank >> 32) as u32)
 }
 
-/// Keeps, within a [`Budget`], the nearest lights that reach the view.
+/// Keeps, within a [`Budget`], the best-ranked lights that reach the view.
 ///
 /// It holds about 150 KB of working space, so keep one and reuse it.
 #[derive(Clone, Debug)]
@@ -37,7 +38,8 @@ pub struct Selector {
     /// For each kind, room for twice its largest budget.
     ranks: [Rank; 2 * MOST],
     pools: [Pool; KINDS],
-    holders: Vec<(u32, LightKind), MOST>,
+    /// The index and the pool of each light that has a place.
+    holders: Vec<(u32, u8), MOST>,
     chosen: Vec<Chosen, MOST>,
 }
 
@@ -47,7 +49,7 @@ struct Pool {
     start: usize,
     len: usize,
     limit: usize,
-    /// No light with this squared distance or more can win.
+    /// No light with this remoteness or more can win.
     cutoff: f32,
 }
 
@@ -62,7 +64,7 @@ impl Pool {
                     states[state].status = Status::Waiting;
                 }
             }
-            (self.len, self.cutoff) = (self.limit, distance_of(*last));
+            (self.len, self.cutoff) = (self.limit, remoteness_of(*last));
         }
     }
 }
@@ -89,7 +91,8 @@ impl Selector {
     ///
     /// `candidates` and `states` go together, one each for every light; it panics if their lengths
     /// differ. `light(index)` gives the whole light, relative to the camera. It is asked only for
-    /// the few that lie just outside the view, to see whether they shine into it.
+    /// the few that lie just outside the view, to see whether they shine into it. Ranking by
+    /// contribution asks for every one.
     pub fn select(
         &mut self,
         budget: &Budget,
@@ -104,19 +107,32 @@ impl Selector {
             let inside = frustum.depth_inside(candidate.position);
             inside >= 0.0 || (inside >= -candidate.reach && frustum.is_reached_by(&light(index)))
         };
-        for (pool, kind) in self.pools.iter_mut().zip(LightKind::ALL) {
-            let guess = if pool.len == budget.of(kind) { pool.cutoff } else { f32::INFINITY };
-            pool.limit = budget.of(kind);
+        let mut rank = |this: &mut Self| match budget.ranking() {
+            Ranking::Nearest => {
+                let squared = |_, candidate: &Candidate| candidate.position.length_squared();
+                this.rank(budget, candidates, states, &reaches, &squared);
+            }
+            Ranking::Contribution => {
+                let inverse = |index, _: &Candidate| match light(index).contribution() {
+                    contribution if contribution > 0.0 => 1.0 / contribution,
+                    _ => f32::INFINITY,
+                };
+                this.rank(budget, candidates, states, &reaches, &inverse);
+            }
+        };
+        for (pool, limit) in self.pools.iter_mut().zip(budget.counts) {
+            let guess = if pool.len == limit { pool.cutoff } else { f32::INFINITY };
+            pool.limit = limit;
             pool.cutoff = if pool.limit == 0 { 0.0 } else { guess * SEARCH_MARGIN };
         }
-        self.rank(candidates, states, &reaches);
+        rank(self);
 
         let fell_short = |pool: &Pool| pool.len < pool.limit && pool.cutoff.is_finite();
         if self.pools.iter().any(fell_short) {
             for pool in self.pools.iter_mut().filter(|pool| pool.limit > 0) {
                 pool.cutoff = if fell_short(pool) { f32::INFINITY } else { pool.cutoff.next_up() };
             }
-            self.rank(candidates, states, &reaches);
+            rank(self);
         }
 
         let step = libm::ceilf(dt / FADE_TIME * f32::from(u16::MAX)) as u16;
@@ -129,23 +145,30 @@ impl Selector {
         &self.chosen
     }
 
-    /// Fills each pool with its nearest lights inside the cutoff, and lists those that hold places.
+    /// Fills each pool with its best lights inside the cutoff, and lists those that hold places.
     fn rank(
         &mut self,
+        budget: &Budget,
         candidates: &[Candidate],
         states: &mut [LightState],
         reaches: &impl Fn(usize, &Candidate) -> bool,
+        remoteness: &impl Fn(usize, &Candidate) -> f32,
     ) {
         self.holders.clear();
         self.pools.iter_mut().for_each(|pool| pool.len = 0);
         for (batch, first) in candidates.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            let mut contenders = self.sift(batch, &mut states[first..]);
+            let cutoffs = LightKind::ALL.map(|kind| self.pools[budget.pool_of(kind)].cutoff);
+            let is_near = |place, candidate: &Candidate| {
+                remoteness(first + place, candidate) < cutoffs[candidate.kind as usize]
+            };
+            let mut contenders = Self::sift(batch, &mut states[first..], is_near);
             while contenders != 0 {
                 let index = first + contenders.trailing_zeros() as usize;
                 contenders &= contenders - 1;
                 let candidate = &candidates[index];
                 if candidate.on && reaches(index, candidate) {
-                    self.enter(index, candidate, states);
+                    let pool = budget.pool_of(candidate.kind);
+                    self.enter(index, pool, remoteness(index, candidate), states);
                 } else {
                     states[index].status = Status::Absent;
                 }
@@ -156,12 +179,14 @@ impl Selector {
 
     /// Returns a bit for each light that is near enough or holds a place, and turns the rest away.
     /// Every light passes through here, so it has no branch to mispredict.
-    fn sift(&self, batch: &[Candidate], states: &mut [LightState]) -> u64 {
-        let cutoffs = self.pools.map(|pool| pool.cutoff);
+    fn sift(
+        batch: &[Candidate],
+        states: &mut [LightState],
+        is_near: impl Fn(usize, &Candidate) -> bool,
+    ) -> u64 {
         let mut contenders = 0;
-        for (candidate, state) in batch.iter().zip(states).rev() {
-            let near = candidate.position.length_squared() < cutoffs[candidate.kind as usize];
-            let contends = near | state.status.has_place();
+        for (place, (candidate, state)) in batch.iter().zip(states).enumerate().rev() {
+            let contends = is_near(place, candidate) | state.status.has_place();
             let turned_away = if candidate.on { Status::Waiting } else { Status::Absent };
             state.status = core::hint::select_unpredictable(contends, state.status, turned_away);
             contenders = contenders << 1 | u64::from(contends);
@@ -170,16 +195,17 @@ impl Selector {
     }
 
     /// Enters a light that is on and reaches the view.
-    fn enter(&mut self, index: usize, candidate: &Candidate, states: &mut [LightState]) {
+    fn enter(&mut self, index: usize, pool: usize, remoteness: f32, states: &mut [LightState]) {
         let status = &mut states[index].status;
-        if status.has_place() && self.holders.push((index as u32, candidate.kind)).is_err() {
+        if status.has_place() && self.holders.push((index as u32, pool as u8)).is_err() {
             *status = Status::Waiting;
         }
         let advantage = if *status == Status::Holding { HOLDER_ADVANTAGE } else { 1.0 };
-        let squared = candidate.position.length_squared() * advantage;
-        let pool = &mut self.pools[candidate.kind as usize];
-        if squared < pool.cutoff {
-            self.ranks[pool.start + pool.len] = Rank::from(squared.to_bits()) << 32 | index as Rank;
+        let remoteness = remoteness * advantage;
+        let pool = &mut self.pools[pool];
+        if remoteness < pool.cutoff {
+            self.ranks[pool.start + pool.len] =
+                Rank::from(remoteness.to_bits()) << 32 | index as Rank;
             pool.len += 1;
             if pool.len == 2 * pool.limit {
                 pool.trim(&mut self.ranks, states);
@@ -221,13 +247,13 @@ impl Selector {
             }
         }
 
-        for &(index, kind) in &self.holders {
+        for &(index, pool) in &self.holders {
             let state = &mut states[index as usize];
             if state.status == Status::Leaving {
                 state.fade = state.fade.saturating_sub(step);
-                if state.fade > 0 && free[kind as usize] > 0 {
+                if state.fade > 0 && free[usize::from(pool)] > 0 {
                     choose(index as usize, state);
-                    free[kind as usize] -= 1;
+                    free[usize::from(pool)] -= 1;
                 } else {
                     state.status = Status::Waiting;
                 }

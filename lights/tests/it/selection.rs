@@ -3,7 +3,9 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Vec2, Vec3};
 use proptest::prelude::*;
-use railod_lights::{Budget, Candidate, FADE_TIME, Light, LightKind, LightState, Selector, Shape};
+use railod_lights::{
+    Budget, Candidate, FADE_TIME, Light, LightKind, LightState, Ranking, Selector, Shape,
+};
 
 use crate::{ahead, assert_near, downlight, lights, seeded, vectors};
 
@@ -134,6 +136,49 @@ fn two_lights_trading_places_at_the_limit_do_not_flicker() {
     for frame in 0..100 {
         rig.lights[1].position.z = if frame % 2 == 0 { 104.0 } else { 96.0 };
         assert_eq!(rig.step(0.1), [(0, 1.0)].into());
+    }
+}
+
+/// Four 5 lm lamps beside the camera, and a headlight 60 m off.
+fn markers_and_a_headlight(budget: Budget) -> Rig {
+    let marker = |z: u8| Light::new(Shape::Spot, Vec3::Z * f32::from(z), 10.0, 5.0);
+    let headlight = Light::new(Shape::Spot, Vec3::Z * 60.0, 70.0, 4000.0);
+    Rig { budget, ..Rig::new(0, (2..6).map(marker).chain([headlight]).collect()) }
+}
+
+#[test]
+fn by_contribution_a_headlight_beats_dim_lamps_that_are_nearer() {
+    let four = Budget::MIN.with(LightKind::Spot, 4);
+    let winners = |budget| Vec::from_iter(markers_and_a_headlight(budget).step(0.0).into_keys());
+    assert_eq!(winners(four), [0, 1, 2, 3]);
+    assert_eq!(winners(four.ranked_by(Ranking::Contribution)), [0, 1, 2, 4]);
+}
+
+#[test]
+fn a_change_of_ranking_fades_like_any_other() {
+    let mut rig = markers_and_a_headlight(Budget::shared(1));
+    rig.step(0.0);
+    rig.budget = rig.budget.ranked_by(Ranking::Contribution);
+    for (light, fade) in [(0, 0.6), (0, 0.2), (4, 0.4)] {
+        assert_near(rig.step(0.12)[&light], fade, 1e-3);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(128))]
+
+    #[test]
+    fn shared_slots_go_to_the_largest_contributions_of_any_kind(
+        lights in prop::collection::vec(lights(), 0..150),
+        slots in 0..9usize,
+    ) {
+        let budget = Budget::shared(slots).ranked_by(Ranking::Contribution);
+        let mut rig = Rig { budget, ..Rig::new(0, lights) };
+        let mut best: Vec<_> = LightKind::ALL.into_iter().flat_map(|kind| rig.ranked(kind)).collect();
+        best.sort_by_key(|&index| ((1.0 / rig.lights[index].contribution()).to_bits(), index));
+        let expected: BTreeMap<_, _> = best.into_iter().take(slots).map(|it| (it, 1.0)).collect();
+        prop_assert_eq!([rig.step(0.0), rig.step(0.1)], [expected.clone(), expected]);
+        prop_assert!(rig.states.iter().all(|&state| LightState::from_bits(state.to_bits()) == state));
     }
 }
 
