@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 
+mod boxes;
 mod depot;
 mod environment;
 mod error;
+mod host_car;
 mod ids;
 mod library;
 mod light_asset;
@@ -20,10 +22,11 @@ mod world;
 
 pub use depot::{
     CarKind, CarLevel, CarModel, Cost, Depot, LoadedCar, LoadedTrain, Mount, Placed, Prop,
-    TrainOptions, cfg_diagnostic, part_path, settled_poses,
+    TrainOptions, cfg_diagnostic, part_override, part_path, settled_poses,
 };
 pub use environment::Environment;
 pub use error::{OffTheLine, WorldError};
+pub use host_car::{HostCar, StandIn};
 pub use ids::{AssetId, LightId, ObjectId, ShapeId, TextureId, TrainId, ViewId};
 pub use library::{Library, LibraryChanges};
 pub use light_asset::LightAsset;

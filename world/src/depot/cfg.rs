@@ -258,7 +258,8 @@ fn ladder(detail: Detail, section: &Section, contents: &[Content]) -> Ladder {
     )
 }
 
-fn part_override(list: Override) -> railod_classify::Override {
+/// One of the lists in `[Parts]`, as sorting takes it.
+pub fn part_override(list: Override) -> railod_classify::Override {
     match list {
         Override::Lamp => railod_classify::Override::Lamp,
         Override::Keep => railod_classify::Override::Keep,

@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use railod_models::Loader;
 
-pub use self::cfg::cfg_diagnostic;
+pub use self::cfg::{cfg_diagnostic, part_override};
 pub(crate) use self::headcount::Headcount;
 pub use self::kind::{CarKind, CarLevel, CarModel, Cost, Mount};
 pub use self::paths::part_path;

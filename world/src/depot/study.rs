@@ -6,12 +6,12 @@ use std::sync::Arc;
 use railod_classify::{Doubt, Inspection, Lamp, Override, Sorting, State};
 use railod_mesh::{LampPoint, Mesh};
 use railod_models::{Car, Diagnostic, Model, Pose};
-use railod_standin::Subject;
 use railod_tiers::Layer;
 
 use super::kind::{CarModel, Mount};
 use super::paths::part_path;
 use super::placed::Placed;
+use crate::boxes::Boxes;
 use crate::shape::DrawShape;
 
 #[derive(Debug)]
@@ -48,25 +48,13 @@ impl Study {
             shown.map(|(_, mesh, pose)| State::placed(Arc::clone(mesh), pose.transform))
         });
         let inspection = Inspection::with_gear(&parts, &bogies.collect::<Vec<_>>());
-        let (sorting, lamps) = rayon::join(|| inspection.sort([0.0; 2]), || inspection.lamps());
-        let lamp_points: Arc<[LampPoint]> = inspection.lamp_points(&sorting, &lamps).into();
-
-        let replaces = |part| !sorting.is_lamp(part);
-        let subject = Subject {
-            survey: inspection.survey(),
-            body: sorting.body,
-            lamps: &lamp_points,
-            replaces: &replaces,
-        };
-        let dark_box = sorting
-            .dark_box
-            .map(|bounds| subject.dark_box(bounds, |part| sorting.is_interior(part)));
+        let Boxes { sorting, lamps, lamp_points, stand_in, dark_box } = Boxes::of(&inspection);
         Self {
             dark_box: dark_box.and_then(|mesh| generated("dark box", mesh)),
-            stand_in: generated("stand-in", subject.box_stand_in()),
+            stand_in: generated("stand-in", stand_in),
             sorting,
             lamps,
-            lamp_points,
+            lamp_points: lamp_points.into(),
         }
     }
 
