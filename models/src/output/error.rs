@@ -3,25 +3,26 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::{everyday_path, quoted};
 use crate::diagnostic::printable;
 
 /// Why nothing was written. Its messages hold no control characters.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A file is in the way, and replacing was not allowed.
-    #[error("{0:?} already exists")]
+    #[error("{} already exists", quoted(.0))]
     Exists(PathBuf),
     /// The path leads to a file that this run read.
-    #[error("{0:?} is one of this run's inputs, and is never overwritten")]
+    #[error("{} is one of this run's inputs, and is never overwritten", quoted(.0))]
     IsInput(PathBuf),
     /// A folder, a device or a pipe is in the way.
-    #[error("{0:?} is not a plain file, and cannot be replaced")]
+    #[error("{} is not a plain file, and cannot be replaced", quoted(.0))]
     NotAFile(PathBuf),
     /// A path or a link leads out of the set's folder.
-    #[error("{0:?} leads out of the folder that is being written")]
+    #[error("{} leads out of the folder that is being written", quoted(.0))]
     LeadsOut(PathBuf),
     /// The system refused.
-    #[error("cannot write {}: {cause}", printable(&path.to_string_lossy()))]
+    #[error("cannot write {}: {cause}", printable(&everyday_path(path).to_string_lossy()))]
     Io {
         /// The file or folder.
         path: PathBuf,
@@ -29,7 +30,7 @@ pub enum Error {
         cause: io::Error,
     },
     /// A file that was to be copied cannot be read.
-    #[error("cannot read {path:?}: {cause}")]
+    #[error("cannot read {}: {cause}", quoted(.path))]
     Unreadable {
         /// The file.
         path: PathBuf,
@@ -37,7 +38,7 @@ pub enum Error {
         cause: io::Error,
     },
     /// Writing failed, and so did putting an old file back.
-    #[error("{cause}; and the old {path:?} could not be put back, so it is kept as {kept_as:?}")]
+    #[error("{cause}; and the old {} could not be put back, so it is kept as {}", quoted(.path), quoted(.kept_as))]
     NotRestored {
         /// The first failure.
         cause: Box<Error>,

@@ -22,6 +22,7 @@ mod error;
 mod inputs;
 mod place;
 mod seal;
+mod spelling;
 mod transaction;
 
 use std::fs;
@@ -34,6 +35,7 @@ use self::inputs::InputFiles;
 use self::place::Places;
 pub use self::place::real_path;
 pub use self::seal::Seal;
+pub use self::spelling::{everyday_path, quoted};
 use self::transaction::{Change, Old};
 use crate::limits;
 
@@ -119,7 +121,10 @@ impl Output {
         Ok(kept.into_iter().next().map(|(_, kept_as)| {
             let beside = path.with_file_name(kept_as.file_name().unwrap_or_default());
             let is_beside = real_path(&beside).is_ok_and(|beside| beside == kept_as);
-            Backup { of: path.into(), kept_as: if is_beside { beside } else { kept_as } }
+            Backup {
+                of: path.into(),
+                kept_as: if is_beside { beside } else { everyday_path(&kept_as) },
+            }
         }))
     }
 

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use hashbrown::HashSet;
 
-use super::Error;
+use super::{Error, everyday_path};
 use crate::{Disk, Loader};
 
 /// The absolute path with no link, `.` or `..` in it. Its end need not exist.
@@ -52,7 +52,7 @@ impl<'a> Places<'a> {
         let is_detour = folder.ancestors().any(|above| above.ends_with("..") && !above.exists());
         Ok(Self {
             disk: Loader::new(Disk),
-            given: if is_detour { root.clone() } else { folder.into() },
+            given: if is_detour { everyday_path(&root) } else { folder.into() },
             root,
             wanted: files.into_iter().flat_map(Path::ancestors).collect(),
             taken: HashSet::new(),
@@ -92,6 +92,7 @@ impl<'a> Places<'a> {
 
     /// A real path, spelt from the folder as it was given.
     pub(super) fn shown(&self, real: &Path) -> PathBuf {
-        real.strip_prefix(&self.root).map_or_else(|_| real.into(), |rest| self.given.join(rest))
+        real.strip_prefix(&self.root)
+            .map_or_else(|_| everyday_path(real), |rest| self.given.join(rest))
     }
 }

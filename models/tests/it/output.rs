@@ -37,6 +37,7 @@ fn an_input_is_never_replaced_however_its_path_is_spelt() {
     let folder = folder_with(&[("t/side.png", "paint"), ("other/a", "")]);
     let at = |path: &str| folder.path().join(path);
     fs::hard_link(at("t/side.png"), at("hard.png")).unwrap();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut spellings =
         vec!["t/side.png", "t/./SIDE.PNG", "other/../t/side.png", "new/../t/side.png", "hard.png"];
     #[cfg(unix)]
@@ -113,4 +114,15 @@ fn a_set_never_writes_through_a_link_or_out_of_its_folder() {
     }
     assert!(write("lod.cfg").unwrap().backups[0].kept_as.is_symlink());
     assert_eq!(listing(&at("home")), ["notes=private"]);
+}
+
+#[test]
+fn paths_are_told_as_people_write_them() {
+    let said = Error::Exists("C:\\電車\u{3000}1\\a\n.png".into()).to_string();
+    assert_eq!(said, "\"C:\\電車\u{3000}1\\a\\n.png\" already exists");
+    if cfg!(windows) {
+        let everyday = |path: &str| railod_models::output::everyday_path(path.as_ref());
+        assert_eq!(everyday(r"\\?\C:\a b\c").to_str(), Some(r"C:\a b\c"));
+        assert_eq!(everyday(r"\\?\UNC\host\share\c").to_str(), Some(r"\\host\share\c"));
+    }
 }

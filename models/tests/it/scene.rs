@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use glam::{DVec3, Vec3};
 use railod_lights::{FlareShape, blackbody};
 use railod_models::{Consist, Diagnostic, Scene, Severity};
@@ -57,8 +59,8 @@ fn every_table_is_read_however_the_file_is_saved() {
             [12.0, 1.0, 1.0]
         );
         assert_eq!(
-            (scene.objects[0].path.to_str(), scene.objects[0].switch),
-            (Some("s/props/tree.csv"), Some(300.0))
+            (&*scene.objects[0].path, scene.objects[0].switch),
+            (Path::new("s/props/tree.csv"), Some(300.0))
         );
         let color = scene.lights[0].light.color;
         assert!((blackbody(1500.0).y..blackbody(2200.0).y).contains(&color.y), "{color}");
@@ -73,7 +75,8 @@ fn every_table_is_read_however_the_file_is_saved() {
 #[test]
 fn a_light_can_be_blamed_later() {
     let light = &scene(FULL).unwrap().lights[0];
-    let blame = |key| light.diagnostic(Severity::Error, key, "too wide").to_string();
+    let blame =
+        |key| light.diagnostic(Severity::Error, key, "too wide").to_string().replace('\\', "/");
     assert_eq!(blame("inner_angle"), "s/a.toml:20: light 1 (porch): too wide");
     assert!(blame("outer_angle").starts_with("s/a.toml:13:"));
 }
