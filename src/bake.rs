@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use clap::{Args, ValueEnum};
 use railod_bake::{
-    BakeOptions, Baked, BakedKind, Error, GltfOptions, LastLevel, RouteOptions, Row, Simulator,
+    BakeOptions, Baked, BakedKind, BakedRoutes, Cancel, Error, GltfOptions, LastLevel,
+    RouteOptions, Row, Simulator,
 };
 use railod_models::{Disk, TrainState};
 use railod_tiers::Preset;
@@ -22,7 +24,11 @@ use crate::shrunk::Textures;
 use crate::table::{Table, counted, grouped};
 use crate::unused::refuse_given;
 
-#[derive(Args)]
+pub(crate) const ERRORS: RangeInclusive<f32> = 0.001..=1.0;
+pub(crate) const TEXTURE_BUDGETS: RangeInclusive<f32> = 0.0..=1e6;
+pub(crate) const GROWTHS: RangeInclusive<f32> = 1.0..=100.0;
+
+#[derive(Args, Default)]
 pub(crate) struct Bake {
     /// A train folder, a model, or a route
     #[arg(value_name = "TRAIN|ROUTE")]
@@ -32,13 +38,13 @@ pub(crate) struct Bake {
     routes: Vec<PathBuf>,
     /// Write here, and not into the train folder. A route needs it
     #[arg(long, value_name = "DIR", required_if_eq_any([("simulator", "openbve"), ("simulator", "gltf")]))]
-    out: Option<PathBuf>,
+    pub(crate) out: Option<PathBuf>,
     /// Replace lod.cfg and earlier baked files. Anything that you wrote is backed up first
     #[arg(long)]
     force: bool,
     /// Start each level where its error falls under this [default: 0.1]
-    #[arg(long, value_name = "E", value_parser = number(0.001..=1.0))]
-    max_error: Option<f32>,
+    #[arg(long, value_name = "E", value_parser = number(ERRORS))]
+    pub(crate) max_error: Option<f32>,
     /// Start no level nearer than this [default: 85 for obnd, and otherwise just outside the car]
     #[arg(long, value_name = "M", value_parser = number(1.0..=10_000.0))]
     nearest: Option<f32>,
@@ -52,8 +58,8 @@ pub(crate) struct Bake {
     #[arg(long, value_name = "M", requires = "last", value_parser = number(1.0..=100_000.0))]
     last_from: Option<f32>,
     /// With --for openbve, halve the densest textures until the copy's take no more memory than this
-    #[arg(long, value_name = "MB", value_parser = number(0.0..=1e6))]
-    texture_budget: Option<f32>,
+    #[arg(long, value_name = "MB", value_parser = number(TEXTURE_BUDGETS))]
+    pub(crate) texture_budget: Option<f32>,
     /// With --for gltf, write a file for each level in place of one with MSFT_lod
     #[arg(long)]
     level_files: bool,
@@ -62,24 +68,35 @@ pub(crate) struct Bake {
     set: Vec<(String, f64)>,
     /// Who will read the result [default: obnd, and openbve for a route]
     #[arg(long = "for", value_name = "SIMULATOR", ignore_case = true)]
-    simulator: Option<Reader>,
+    pub(crate) simulator: Option<Reader>,
     /// For a train, the preset that the baked levels are compared with [default: balanced]. For a route, the one whose scenery rules apply [default: off]
     #[arg(long, ignore_case = true, value_parser = preset())]
     preset: Option<Preset>,
     /// How many times the original's memory and loading time a route's copy may take [default: 1.5]
-    #[arg(long, value_name = "N", value_parser = number(1.0..=100.0))]
-    growth: Option<f32>,
+    #[arg(long, value_name = "N", value_parser = number(GROWTHS))]
+    pub(crate) growth: Option<f32>,
     /// Start from another lod.cfg, whose models lie beside it
     #[arg(long, value_name = "FILE")]
     lod_cfg: Option<PathBuf>,
     #[command(flatten)]
-    read: ReadArgs,
+    pub(crate) read: ReadArgs,
     #[command(flatten)]
-    chance: ChanceArgs,
+    pub(crate) chance: ChanceArgs,
+    #[arg(skip)]
+    pub(crate) cancel: Cancel,
 }
 
+/// What a bake wrote.
+pub(crate) enum Outcome {
+    /// With the folder that it was written in.
+    Train(Baked, PathBuf),
+    Routes(BakedRoutes, PathBuf),
+}
+
+type Steps<'a> = &'a (dyn Fn(railod_bake::Progress) + Sync);
+
 #[derive(Clone, Copy, ValueEnum)]
-enum Reader {
+pub(crate) enum Reader {
     /// Models and a lod.cfg
     Obnd,
     /// A copy of the train that switches on cameraDistance
@@ -132,7 +149,29 @@ struct Level {
 }
 
 impl Bake {
+    /// With no flag given.
+    #[cfg(feature = "view")]
+    pub(crate) fn of(train: PathBuf) -> Self {
+        Self { train, ..Self::default() }
+    }
+
     pub(crate) fn run(self, console: &Console) -> Result<()> {
+        let progress = Progress::of_steps();
+        let outcome =
+            self.write(console, &|step| progress.step(step.done, step.total, &step.doing));
+        drop(progress);
+        match outcome.map_err(with_flags)? {
+            Outcome::Routes(baked, folder) => crate::bake_route::tell(baked, folder, console),
+            Outcome::Train(baked, folder) => {
+                console.report(&baked.warnings);
+                let summary = Summary::new(baked, folder);
+                console.result(&summary, || &summary)
+            }
+        }
+    }
+
+    /// All but the telling, so that the window can bake too.
+    pub(crate) fn write(self, console: &Console, steps: Steps) -> Result<Outcome> {
         let is_route = self.read.loader(Disk).0.is_route(&self.train);
         let for_routes = [
             ("a second file", !self.routes.is_empty()),
@@ -151,14 +190,14 @@ impl Bake {
         ];
         if is_route {
             refuse_given(&for_trains, "it is for a train")?;
-            self.routes(console)
+            self.routes(steps)
         } else {
             refuse_given(&for_routes, "it is for a route")?;
-            self.train(console)
+            self.train(console, steps)
         }
     }
 
-    fn routes(self, console: &Console) -> Result<()> {
+    fn routes(self, steps: Steps) -> Result<Outcome> {
         self.read.refuse_fit(&[], &[])?;
         let Some(out) = self.out else {
             bail!(BadUsage("a route is baked into a copy: say where with --out".into()));
@@ -172,12 +211,14 @@ impl Bake {
             growth: self.growth.unwrap_or(RouteOptions::GROWTH),
             chance: self.chance.chance(),
             encoding: self.read.encoding(),
+            cancel: self.cancel,
             ..RouteOptions::new(out)
         };
-        crate::bake_route::run(&[vec![self.train], self.routes].concat(), &options, console)
+        let files = [vec![self.train], self.routes].concat();
+        Ok(Outcome::Routes(railod_bake::bake_routes(&files, &options, steps)?, options.out))
     }
 
-    fn train(self, console: &Console) -> Result<()> {
+    fn train(self, console: &Console, steps: Steps) -> Result<Outcome> {
         let (simulator, defaults) =
             (self.simulator.unwrap_or(Reader::Obnd), BakeOptions::default());
         if self.preset == Some(Preset::Off) {
@@ -217,30 +258,26 @@ impl Bake {
             encoding: self.read.encoding(),
             gltf_fit: depot.loader().gltf_fit(),
             gltf: GltfOptions { state, level_files: self.level_files },
+            cancel: self.cancel,
         };
-        let progress = Progress::of_steps();
-        let baked = railod_bake::bake(&stock, &options, &|step| {
-            progress.step(step.done, step.total, &step.doing)
-        });
-        drop(progress);
-        let baked = baked.map_err(with_flags)?;
-        console.report(&baked.warnings);
-        let summary = Summary::new(baked, self.out.unwrap_or_else(|| stock.folder.clone()));
-        console.result(&summary, || &summary)
+        let baked = railod_bake::bake(&stock, &options, steps)?;
+        Ok(Outcome::Train(baked, self.out.unwrap_or_else(|| stock.folder.clone())))
     }
 }
 
 /// Adds the flag that gets round an error.
-pub(crate) fn with_flags(error: Error) -> anyhow::Error {
-    match &error {
-        Error::Exists(_) => {
+fn with_flags(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Error::Exists(_)) => {
             anyhow!("{error}; use --force to replace it, or --out to write elsewhere")
         }
-        Error::IncompleteRoute(_) => {
+        Some(Error::IncompleteRoute(_)) => {
             anyhow!("{error}; if it is in another encoding, name that with --encoding")
         }
-        Error::Protected(_) | Error::NeedsOut => anyhow!("{error}; use --out to write elsewhere"),
-        _ => error.into(),
+        Some(Error::Protected(_) | Error::NeedsOut) => {
+            anyhow!("{error}; use --out to write elsewhere")
+        }
+        _ => error,
     }
 }
 
@@ -282,6 +319,16 @@ impl Summary {
     }
 }
 
+/// Such as `Cars 0, 3`.
+pub(crate) fn cars_heading(cars: &[usize]) -> String {
+    let numbers: Vec<_> = cars.iter().map(ToString::to_string).collect();
+    format!("Car{} {}", if cars.len() > 1 { "s" } else { "" }, numbers.join(", "))
+}
+
+pub(crate) fn error_figure(error: f32) -> String {
+    if error.is_nan() { "?".into() } else { format!("{error:.3}") }
+}
+
 /// Names the first few of the parts that each level is the first to freeze.
 fn write_frozen(f: &mut fmt::Formatter, levels: &[Level]) -> fmt::Result {
     const MOST_NAMED: usize = 4;
@@ -310,14 +357,7 @@ impl fmt::Display for Summary {
             for (when, levels) in [("before", before), ("baked", after)] {
                 for (row, level) in levels.iter().enumerate() {
                     let name = level.model.as_ref().map_or(level.name.into(), plain);
-                    let (from, error) = (
-                        format!("{:.0} m", level.from),
-                        if level.error.is_nan() {
-                            "?".into()
-                        } else {
-                            format!("{:.3}", level.error)
-                        },
-                    );
+                    let (from, error) = (format!("{:.0} m", level.from), error_figure(level.error));
                     table.row([
                         &if row == 0 { when } else { "" },
                         &from,
@@ -328,13 +368,7 @@ impl fmt::Display for Summary {
                     ]);
                 }
             }
-            let numbers: Vec<_> = cars.iter().map(ToString::to_string).collect();
-            write!(
-                f,
-                "Car{} {}\n{table}",
-                if cars.len() > 1 { "s" } else { "" },
-                numbers.join(", ")
-            )?;
+            write!(f, "{}\n{table}", cars_heading(cars))?;
             write_frozen(f, after)?;
             left_alone.iter().try_for_each(|why| writeln!(f, "  Left alone: {why}."))?;
             writeln!(f)?;

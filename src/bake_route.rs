@@ -4,13 +4,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use railod_bake::{BakedRoute, BakedRoutes, DrawsAt, ErrorAt, RouteOptions};
+use railod_bake::{BakedRoute, BakedRoutes, DrawsAt, ErrorAt};
 use serde::Serialize;
 
 use crate::backups::Backups;
-use crate::bake::with_flags;
 use crate::console::{Console, plain, shown};
-use crate::progress::Progress;
 use crate::table::{Table, counted, grouped, megabytes};
 
 /// The table has about this many rows for a route.
@@ -33,7 +31,7 @@ struct Summary {
 }
 
 #[derive(Serialize)]
-struct Route {
+pub(crate) struct Route {
     route: String,
     objects: usize,
     joined: usize,
@@ -56,14 +54,9 @@ struct Error {
     error: f32,
 }
 
-pub(crate) fn run(files: &[PathBuf], options: &RouteOptions, console: &Console) -> Result<()> {
-    let progress = Progress::of_steps();
-    let baked = railod_bake::bake_routes(files, options, &|step| {
-        progress.step(step.done, step.total, &step.doing)
-    });
-    drop(progress);
+pub(crate) fn tell(baked: BakedRoutes, folder: PathBuf, console: &Console) -> Result<()> {
     let BakedRoutes { routes, files, bytes, original_bytes, backups, root, outside, warnings } =
-        baked.map_err(with_flags)?;
+        baked;
     console.report(&warnings);
     let routes: Vec<_> = routes.into_iter().map(Route::from).collect();
     let [files, outside] = [files, outside].map(|paths| paths.iter().map(|it| text(it)).collect());
@@ -76,7 +69,7 @@ pub(crate) fn run(files: &[PathBuf], options: &RouteOptions, console: &Console) 
         backups: Backups::from_iter(backups),
         outside,
         root,
-        folder: options.out.clone(),
+        folder,
     };
     console.result(&summary, || &summary)
 }
@@ -101,9 +94,11 @@ impl From<BakedRoute> for Route {
     }
 }
 
-impl fmt::Display for Route {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { route, objects, joined, limited, openbve_draws: draws, error, errors } = self;
+impl Route {
+    pub(crate) const TABLE_HEADING: &str = "OpenBVE's draws at the busiest place of each stretch";
+
+    pub(crate) fn table(&self) -> Table<5> {
+        let draws = &self.openbve_draws;
         let mut table = Table::new(["", ">from", ">before", ">after", ">fewer"]);
         let mut row = |name: &str, from: String, part: &[Draws]| {
             let most = |of: fn(&Draws) -> usize| part.iter().map(of).max().unwrap_or(0);
@@ -115,11 +110,20 @@ impl fmt::Display for Route {
             row("", format!("{} m", grouped(part[0].at as u64 / 5 * 5)), part);
         }
         row("whole line", String::new(), draws);
-        writeln!(
-            f,
-            "{}\nOpenBVE's draws at the busiest place of each stretch:\n{table}",
-            plain(route)
-        )?;
+        table
+    }
+
+    pub(crate) fn picture_error(&self) -> String {
+        let worst = self.errors.iter().map(|it| it.error).fold(0.0, f32::max);
+        let views = counted(self.errors.len(), "view");
+        format!("Picture error over {views}: {:.3}, and at worst {worst:.3}.", self.error)
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { route, objects, joined, limited, .. } = self;
+        writeln!(f, "{}\n{}:\n{}", plain(route), Self::TABLE_HEADING, self.table())?;
         writeln!(f, "Joined {} of {}.", grouped(*joined as u64), counted(*objects, "object"))?;
         if *limited {
             writeln!(
@@ -127,9 +131,7 @@ impl fmt::Display for Route {
                 "More would take more memory or loading time: raise --growth to allow that."
             )?;
         }
-        let worst = errors.iter().map(|it| it.error).fold(0.0, f32::max);
-        let views = counted(errors.len(), "view");
-        writeln!(f, "Picture error over {views}: {error:.3}, and at worst {worst:.3}.")
+        writeln!(f, "{}", self.picture_error())
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use glam::{UVec2, uvec2};
-use railod_models::output::{Content, Existing, Output};
+use railod_models::output::{Content, Output};
 use railod_models::{Diagnostic, Disk};
 use railod_render::{Gpu, Options, Picture, Renderer};
 use railod_tiers::{LevelKind, Preset};
@@ -17,10 +17,10 @@ use crate::check::{Findings, text};
 use crate::console::{Console, shown};
 use crate::render::png;
 use crate::samples;
+use crate::shell::path_argument;
 use crate::stage::{Stage, StageArgs};
 
 const WIDE: UVec2 = uvec2(1280, 720);
-const ROUTE: [&str; 3] = ["Railway", "Route", "alder-bay.csv"];
 
 #[derive(Args)]
 pub(crate) struct Demo {
@@ -51,8 +51,8 @@ struct Studio<'a> {
 impl Demo {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
         let gpu = Gpu::headless()?;
-        self.unpack()?;
-        let train = self.out.join("train");
+        samples::unpack(&self.out)?;
+        let train = samples::train_in(&self.out);
         let args = TrainArgs { preset: Some(Preset::Balanced), ..TrainArgs::default() };
         let (depot, stock) = args.train(&train, console)?;
         let diagnostics = depot.loader().take_diagnostics();
@@ -104,7 +104,7 @@ impl Demo {
         let saved =
             Output::new(studio.inputs).write_set(&self.out, &files.collect::<Result<Vec<_>>>()?)?;
 
-        let route = ROUTE.iter().fold(self.out.clone(), |path, step| path.join(step));
+        let route = samples::route_in(&self.out);
         let written = Written {
             train,
             route,
@@ -114,19 +114,10 @@ impl Demo {
         console.result(&written, || {
             let tables = text(&Findings::new(&stock, &depot, &diagnostics));
             let list: String = pictures.iter().map(|(name, about, _)| format!("  {name:17}{about}\n")).collect();
-            let (out, train, backups) = (shown(&self.out), shown(&written.train), &written.backups);
-            let route = shown(&written.route);
+            let (out, train, backups) = (shown(&self.out), path_argument(&written.train, "TRAIN"), &written.backups);
+            let route = path_argument(&written.route, "ROUTE");
             format!("{tables}\nPictures, in {out}:\n{list}{backups}\nEdit the train's lod.cfg and models, and see the result with `railod view {train}`.\nDrive the route with `railod view {route} --train {train}`.\n")
         })
-    }
-
-    fn unpack(&self) -> Result<()> {
-        let files = samples::files().into_iter();
-        let files: Vec<_> = files
-            .map(|file| (file.path().into(), Content::Bytes(file.contents().into())))
-            .collect();
-        let output = Output::new([]).with_existing(Existing::Keep);
-        Ok(output.write_set(&self.out, &files).map(drop)?)
     }
 }
 

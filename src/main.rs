@@ -19,6 +19,7 @@ mod load;
 mod progress;
 mod render;
 mod samples;
+mod shell;
 #[cfg(feature = "bake")]
 mod shrunk;
 mod stage;
@@ -28,6 +29,7 @@ mod unused;
 #[cfg(feature = "view")]
 mod view;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -83,7 +85,14 @@ enum Command {
 
 fn main() -> ExitCode {
     quieten_mesa();
-    let cli = parse();
+    #[cfg(feature = "view")]
+    if let Some(launch) = view::Launch::without_command(&Cli::command()) {
+        return Console::new(false).finish(launch.run(), false);
+    }
+    let cli = match shell::arguments() {
+        Ok(arguments) => parse(&arguments),
+        Err(error) => return Console::new(false).finish(Err(error.into()), false),
+    };
     let console = Console::new(cli.json);
     let outcome = match cli.command {
         Command::Demo(command) => command.run(&console),
@@ -110,9 +119,9 @@ fn main() -> ExitCode {
 }
 
 /// clap quotes a bad argument as it is, and a shell's `*` can make any file's name an argument.
-fn parse() -> Cli {
-    Cli::try_parse().unwrap_or_else(|error| {
-        let arguments = std::env::args_os().map(|argument| plain(argument.to_string_lossy()));
+fn parse(arguments: &[OsString]) -> Cli {
+    Cli::try_parse_from(arguments).unwrap_or_else(|error| {
+        let arguments = arguments.iter().map(|argument| plain(argument.to_string_lossy()));
         let unquoted = || clap::Error::new(error.kind());
         Cli::try_parse_from(arguments).err().unwrap_or_else(unquoted).exit()
     })

@@ -25,6 +25,20 @@ impl<const N: usize> Table<N> {
     }
 }
 
+/// A table of any width, for the window to lay out. Its first row is its header.
+#[cfg(feature = "view")]
+pub(crate) struct Cells {
+    pub(crate) numeric: Vec<bool>,
+    pub(crate) rows: Vec<Vec<String>>,
+}
+
+#[cfg(feature = "view")]
+impl<const N: usize> From<Table<N>> for Cells {
+    fn from(Table { numeric, rows }: Table<N>) -> Self {
+        Self { numeric: numeric.into(), rows: rows.into_iter().map(Vec::from).collect() }
+    }
+}
+
 impl<const N: usize> fmt::Display for Table<N> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let widest = |column: usize| {

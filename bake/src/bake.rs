@@ -85,6 +85,7 @@ pub fn bake(
             let interior =
                 export.new_patterns(interior::patterns(&stock.folder, missed, export.parts()));
             let (levels, kinds) = job.finish(plans)?;
+            options.cancel.check()?;
             let written = export.write(&levels, &interior)?;
             let interior = interior.iter().map(|pattern| pattern.text().to_owned()).collect();
             Ok(Baked {
@@ -106,6 +107,7 @@ pub fn bake(
             let cars: Vec<_> = plans.iter().map(|plan| plan.kind).collect();
             let shrinking = Shrinking::for_copy(&sources, &cars, baked, options)?;
             let (levels, kinds) = job.finish(plans)?;
+            options.cancel.check()?;
             Ok(Baked { kinds, ..export.write(&levels, shrinking)? })
         }
         Simulator::Gltf => {
@@ -116,6 +118,7 @@ pub fn bake(
                 let levels = plan.levels.iter().flatten().map(|it| (it.from, &it.candidate.model));
                 GltfLevels { car: plan.cars[0], kind: plan.kind, levels: levels.collect() }
             });
+            options.cancel.check()?;
             let written = export.write(sets.collect())?;
             let kinds = plans
                 .iter()
@@ -139,6 +142,7 @@ impl<'a> Job<'a> {
     fn plan(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Vec<Plan<'a>>, Error> {
         let keeps_bogies = |car| self.obnd.map_or(self.is_copy(), |obnd| obnd.keeps_bogies(car));
         let sets = identical_cars(self.shown, keeps_bogies);
+        let cancel = &self.options.cancel;
         let (total, started) = (2 * sets.len() + 2, Mutex::new(0));
         let start = |doing: String| {
             let mut done = started.lock().unwrap_or_else(PoisonError::into_inner);
@@ -147,10 +151,11 @@ impl<'a> Job<'a> {
         };
         let gauge = |&(kind, ref cars): &(&'a CarKind, Vec<usize>)| {
             let staying = Staying { bogies: keeps_bogies(cars[0]), by_file: self.is_copy() };
-            Gauge::new(kind).leaving(staying)
+            Gauge::new(kind).leaving(staying).until(cancel)
         };
         let gauges: Vec<Gauge> = sets.par_iter().map(gauge).collect();
         let study = |(gauge, (_, cars)): (_, &(_, Vec<usize>))| {
+            cancel.check()?;
             start(format!("studying car {}", cars[0]));
             let places: Vec<_> =
                 cars.iter().map(|&car| (car, self.shown.cars[car].spec.reversed)).collect();
@@ -159,11 +164,10 @@ impl<'a> Job<'a> {
         let subjects =
             gauges.par_iter().zip(&sets).map(study).collect::<Result<Vec<_>, Error>>()?;
 
+        cancel.check()?;
         start("making models".into());
         let wanted: Vec<&Subject> = subjects.iter().flatten().collect();
-        let mut made =
-            candidates(&wanted, self.nearest(), self.options.far_triangles, self.options.simulator)
-                .into_iter();
+        let mut made = candidates(&wanted, self.nearest(), self.options)?.into_iter();
         let mut own = |subject: &Result<_, _>| {
             subject.as_ref().map(|_| made.next().unwrap_or_default()).map_err(|why| *why)
         };
@@ -175,8 +179,11 @@ impl<'a> Job<'a> {
         )| {
             start(format!("measuring car {}", cars[0]));
             let loaded = &*self.stock.cars[cars[0]].kind;
-            let before =
-                if std::ptr::eq(loaded, *kind) { rows(gauge) } else { rows(&Gauge::new(loaded)) };
+            let before = if std::ptr::eq(loaded, *kind) {
+                rows(gauge)
+            } else {
+                rows(&Gauge::new(loaded).until(cancel))
+            };
             let stem = self.obnd.map_or(OpenBveExport::stem(cars[0]), |obnd| obnd.stem(cars[0]));
             let end = self.options.last.map_or(f32::INFINITY, LastLevel::from);
             let end = self.obnd.map_or(end, |obnd| obnd.models_end(cars));
@@ -196,6 +203,7 @@ impl<'a> Job<'a> {
             Plan { kind, cars: cars.clone(), stem, levels, before, missed }
         };
         let plans = gauges.par_iter().zip(&sets).zip(made).map(plan).collect();
+        cancel.check()?;
         start("writing".into());
         Ok(plans)
     }

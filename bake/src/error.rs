@@ -3,16 +3,17 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use railod_models::{Diagnostic, output};
+use railod_models::Diagnostic;
+use railod_models::output::{self, quoted};
 
 /// Why a train or route was not baked. Paths in messages are quoted, with control characters escaped.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// A file would be replaced, and that was not allowed.
-    #[error("{0:?} already exists")]
+    #[error("{} already exists", quoted(.0))]
     Exists(PathBuf),
     /// A file would be replaced that must never be.
-    #[error("{0:?} is one of the original's own files, or not a plain file")]
+    #[error("{} is one of the original's own files, or not a plain file", quoted(.0))]
     Protected(PathBuf),
     /// The copy for OpenBVE has nowhere to go.
     #[error(
@@ -20,10 +21,10 @@ pub enum Error {
     )]
     NeedsOut,
     /// The copy for OpenBVE would hold two files of one name.
-    #[error("{0:?} has a name that baking needs; bake from the original, not from a baked copy")]
+    #[error("{} has a name that baking needs; bake from the original, not from a baked copy", quoted(.0))]
     BakedAlready(PathBuf),
     /// The copy for OpenBVE cannot be made to use a new exterior.
-    #[error("{0:?} is no car's exterior in a train folder, which a copy for OpenBVE needs")]
+    #[error("{} is no car's exterior in a train folder, which a copy for OpenBVE needs", quoted(.0))]
     NotNamed(PathBuf),
     /// The train lost something as it was read, and baked models would lack it for good.
     #[error("a part of the train did not load, and baked models would lack it: {0}")]
@@ -32,9 +33,7 @@ pub enum Error {
     #[error(transparent)]
     Unreadable(#[from] Diagnostic),
     /// A text would have to hold a name that its encoding has no letters for.
-    #[error(
-        "{0:?} would have to hold a name that its encoding cannot; save it as UTF-8 with a mark (BOM)"
-    )]
+    #[error("{} would have to hold a name that its encoding cannot; save it as UTF-8 with a mark (BOM)", quoted(.0))]
     Unencodable(PathBuf),
     /// The train's parts were not sorted when it was loaded.
     #[error(
@@ -60,30 +59,34 @@ pub enum Error {
     #[error("there is no route to bake")]
     NoRoute,
     /// OpenBVE would not find a route's objects either.
-    #[error("{0:?} lies in no `Railway` folder, so OpenBVE cannot find its objects")]
+    #[error("{} lies in no `Railway` folder, so OpenBVE cannot find its objects", quoted(.0))]
     NoRailway(PathBuf),
     /// Routes that are baked together must share their objects.
-    #[error("{0:?} belongs to another `Railway` folder than the first route; bake it by itself")]
+    #[error("{} belongs to another `Railway` folder than the first route; bake it by itself", quoted(.0))]
     OtherRailway(PathBuf),
     /// A route's copy would lie among the original's files.
-    #[error(
-        "{0:?} holds the route's `Railway` folder or lies in it, and the copy needs a folder of its own"
-    )]
+    #[error("{} holds the route's `Railway` folder or lies in it, and the copy needs a folder of its own", quoted(.0))]
     InRailway(PathBuf),
     /// A route's own text lost something as it was read.
     #[error("a part of the route did not load, and the copy would lack it: {0}")]
     IncompleteRoute(Diagnostic),
     /// A route's copy did not read back as it should.
-    #[error("{0:?} is written in a way that cannot be rewritten: {1} would change")]
+    #[error("{} is written in a way that cannot be rewritten: {} would change", quoted(.0), .1)]
     Unfaithful(PathBuf, &'static str),
     /// The growth is not a number from 1.
     #[error("the growth allowed must be a number from 1, not {0}")]
     Growth(f32),
+    /// The options' [`Cancel`](crate::Cancel) was cancelled.
+    #[error("baking was cancelled, and nothing was written")]
+    Cancelled,
+    /// The new `lod.cfg` cannot name the author's own levels.
+    #[error("{} is on another drive than the train, so its lod.cfg cannot name the train's own levels", quoted(.0))]
+    OtherDrive(PathBuf),
     /// Something cannot be said in `lod.cfg`.
     #[error(transparent)]
     LodCfg(#[from] railod_lodcfg::WriteError),
     /// A file could not be read or written.
-    #[error("{path:?}: {cause}")]
+    #[error("{}: {cause}", quoted(.path))]
     Io {
         /// The file or folder.
         path: PathBuf,

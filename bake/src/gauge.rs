@@ -9,11 +9,11 @@ use railod_models::{Model, TrainState};
 use railod_tiers::{Layer, LevelKind};
 use railod_world::{CarKind, CarLevel, CarModel, Mount};
 
-use crate::Comparison;
 use crate::far::far_model;
 use crate::figure::{Cost, Figure};
 use crate::states::telling_states;
 use crate::viewpoints::{FEWER_VIEWS, SHOWN_AZIMUTH, VIEWS, Viewpoints, photograph};
+use crate::{Cancel, Comparison};
 
 /// Each class's name, and its sRGB colour in [`Gauge::classes`].
 pub const CLASS_COLORS: [(&str, [u8; 3]); 5] = [
@@ -40,6 +40,8 @@ pub struct Gauge<'a> {
     states: Vec<TrainState>,
     /// For each of the kind's models, the parts that are still drawn beside a baked level.
     stays: Vec<Vec<bool>>,
+    /// Once it is cancelled, errors and far models mean nothing.
+    pub(crate) cancel: Cancel,
 }
 
 /// What stays beside a baked level, apart from lamps.
@@ -60,7 +62,18 @@ impl<'a> Gauge<'a> {
     /// Finds the states that change the car's look.
     pub fn new(kind: &'a CarKind) -> Self {
         let (full, states) = (Figure::of(kind, &kind.levels[0]), telling_states(kind));
-        Self { kind, full, states, stays: Vec::new() }.leaving(Staying::default())
+        Self { kind, full, states, stays: Vec::new(), cancel: Cancel::default() }
+            .leaving(Staying::default())
+    }
+
+    pub(crate) fn until(self, cancel: &Cancel) -> Self {
+        Self { cancel: cancel.clone(), ..self }
+    }
+
+    /// Each state to measure in, with the views that it gets.
+    fn trials(&self) -> impl Iterator<Item = (&TrainState, [usize; 2])> {
+        let views = std::iter::once(VIEWS).chain(std::iter::repeat(FEWER_VIEWS));
+        self.states.iter().zip(views).take_while(|_| !self.cancel.is_cancelled())
     }
 
     pub(crate) fn leaving(self, Staying { bogies, by_file }: Staying) -> Self {
@@ -111,19 +124,17 @@ impl<'a> Gauge<'a> {
 
     /// The worst error that a change to the whole car causes. `change` gives `None` where it makes none.
     pub(crate) fn error_of(&self, change: impl Fn(&Mesh) -> Option<Mesh>, distance: f32) -> f32 {
-        let error = |(index, state)| {
-            let views = if index == 0 { VIEWS } else { FEWER_VIEWS };
+        let error = |(state, views)| {
             let full = self.full.mesh(&self.kind.inputs(state, distance));
             self.viewpoints().error(&full, &change(&full)?, distance, views)
         };
-        self.states.iter().enumerate().filter_map(error).fold(0.0, f32::max)
+        self.trials().filter_map(error).fold(0.0, f32::max)
     }
 
     /// It stops at the first state whose error reaches `enough`.
     pub(crate) fn worst_error(&self, level: &Figure, distance: f32, enough: f32) -> f32 {
         let mut worst = f32::NAN;
-        for (index, state) in self.states.iter().enumerate() {
-            let views = if index == 0 { VIEWS } else { FEWER_VIEWS };
+        for (state, views) in self.trials() {
             let inputs = self.kind.inputs(state, distance);
             let error = self.viewpoints().error(
                 &self.full.mesh(&inputs),
@@ -195,7 +206,7 @@ impl<'a> Gauge<'a> {
     }
 
     pub(crate) fn far_model_of(&self, car: &Mesh, most_triangles: usize) -> Mesh {
-        far_model(car, self.kind.body(), &self.kind.lamp_points, most_triangles)
+        far_model(car, self.kind.body(), &self.kind.lamp_points, most_triangles, &self.cancel)
     }
 
     /// Each part that a baked model stands for, after its model.

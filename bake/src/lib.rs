@@ -2,6 +2,7 @@
 
 mod atlas;
 mod bake;
+mod cancel;
 mod candidate;
 mod copy;
 mod error;
@@ -25,6 +26,7 @@ mod text;
 mod viewpoints;
 
 pub use bake::{Progress, bake};
+pub use cancel::Cancel;
 pub use error::Error;
 pub use gauge::{CLASS_COLORS, Gauge};
 pub use options::{BakeOptions, GltfOptions, LastLevel, Simulator};

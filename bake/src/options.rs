@@ -6,6 +6,8 @@ use encoding_rs::Encoding;
 use railod_models::output::Existing;
 use railod_models::{GltfFit, TrainState};
 
+use crate::Cancel;
+
 /// Who will read the baked files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Simulator {
@@ -69,6 +71,8 @@ pub struct BakeOptions {
     pub gltf_fit: GltfFit,
     /// How glTF is written.
     pub gltf: GltfOptions,
+    /// Stops the bake from another thread.
+    pub cancel: Cancel,
 }
 
 impl Default for BakeOptions {
@@ -85,6 +89,7 @@ impl Default for BakeOptions {
             encoding: encoding_rs::UTF_8,
             gltf_fit: GltfFit::default(),
             gltf: GltfOptions::default(),
+            cancel: Cancel::default(),
         }
     }
 }

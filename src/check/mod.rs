@@ -2,6 +2,8 @@
 
 mod advice;
 mod bands;
+#[cfg(feature = "view")]
+mod digest;
 mod findings;
 #[cfg(feature = "bake")]
 mod measure;
@@ -19,6 +21,8 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use railod_models::{Diagnostic, Disk};
 
+#[cfg(feature = "view")]
+pub(crate) use self::digest::{Digest, Fix, Place};
 pub(crate) use self::findings::Findings;
 #[cfg(feature = "view")]
 pub(crate) use self::findings::reason;

@@ -78,7 +78,7 @@ pub(super) fn fix(advice: &Advice) -> String {
     format!("{}{}", advice.fix, if advice.paste.is_some() { ':' } else { '.' })
 }
 
-fn table(name: &str, rows: &[FileWeight]) -> Table<5> {
+pub(super) fn table(name: &str, rows: &[FileWeight]) -> Table<5> {
     let rows = heaviest(rows, HEAVIEST);
     let folder = shared_folder(&rows);
     let name =

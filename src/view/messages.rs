@@ -2,18 +2,20 @@
 
 use std::path::Path;
 
-use egui::{Area, Frame, Id, Ui, vec2};
+use egui::{Area, Color32, Frame, Id, RichText, Ui, vec2};
 use railod_models::{Diagnostic, Severity};
 
+use super::layout::Page;
 use super::subject::Status;
 use super::viewer::Viewer;
 use crate::console::{Message, plain, shown};
+use crate::load::ENCODING_HELP;
 use crate::table::counted;
 
 /// More would hide the picture.
 const MOST_OVER_THE_PICTURE: usize = 3;
 /// More would slow each frame.
-const MOST_IN_THE_PANEL: usize = 50;
+pub(super) const MOST_IN_THE_PANEL: usize = 200;
 const MARGIN: f32 = 8.0;
 
 /// Lies over the top of the picture, where no length of panel can push it out of sight.
@@ -47,7 +49,29 @@ pub(super) fn all(viewer: &mut Viewer, ui: &mut Ui) {
     list(ui, &viewer.subject.diagnostics, MOST_IN_THE_PANEL);
 }
 
-fn list(ui: &mut Ui, diagnostics: &[Diagnostic], most: usize) {
+/// The tab of that list, while there is anything in it.
+pub(super) fn badge(viewer: &mut Viewer, ui: &mut Ui) {
+    let faults =
+        viewer.subject.diagnostics.iter().filter(|it| it.severity < Severity::Note).count();
+    let text = match faults {
+        0 => RichText::new(counted(viewer.subject.diagnostics.len(), "note")),
+        _ => RichText::new(counted(faults, "fault")).color(ui.visuals().warn_fg_color),
+    };
+    if !viewer.subject.diagnostics.is_empty() || viewer.page == Page::Faults {
+        ui.selectable_value(&mut viewer.page, Page::Faults, text);
+    }
+}
+
+pub(super) fn failure(ui: &mut Ui, error: &anyhow::Error) {
+    ui.colored_label(Color32::LIGHT_RED, for_window(&format!("{error:#}")));
+}
+
+/// The window has a control where the command has a flag.
+fn for_window(message: &str) -> String {
+    plain(message.replace(ENCODING_HELP, "choose its encoding at the top of this window"))
+}
+
+pub(super) fn list(ui: &mut Ui, diagnostics: &[Diagnostic], most: usize) {
     for diagnostic in diagnostics.iter().take(most) {
         let color = match diagnostic.severity {
             Severity::Error => ui.visuals().error_fg_color,
@@ -57,10 +81,10 @@ fn list(ui: &mut Ui, diagnostics: &[Diagnostic], most: usize) {
         let line = diagnostic.line.map(|line| format!(":{line}")).unwrap_or_default();
         ui.colored_label(color, format!("{}{line}", file_name(&diagnostic.file)))
             .on_hover_text(shown(&diagnostic.file));
-        ui.label(plain(Message::from(diagnostic).message));
+        ui.label(for_window(&Message::from(diagnostic).message));
     }
     if diagnostics.len() > most {
-        ui.weak(format!("The terminal has the other {}.", diagnostics.len() - most));
+        ui.weak(format!("And {} more.", diagnostics.len() - most));
     }
 }
 

@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, RichText, Slider, Ui};
 use railod_tiers::{Preset, Zoom};
 
 use super::controls::DOORS;
-use super::messages::{self, file_name};
+use super::messages::file_name;
 use super::route::signals;
 use super::ruler::{color, ruler};
 use super::viewer::Viewer;
@@ -17,13 +17,12 @@ type Section = fn(&mut Viewer, &mut Ui);
 pub(super) fn show(viewer: &mut Viewer, ui: &mut Ui) {
     let (has_route, has_train) =
         (viewer.drive.is_some(), viewer.subject.stage.world.trains().next().is_some());
-    let sections: [(Section, bool); 6] = [
+    let sections: [(Section, bool); 5] = [
         (settings, true),
         (levels, true),
         (picked, true),
         (signals, has_route),
         (train, has_train),
-        (messages::all, true),
     ];
     for (section, _) in sections.into_iter().filter(|&(_, is_wanted)| is_wanted) {
         ui.add_space(4.0);

@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, ensure};
+use encoding_rs::Encoding;
 use railod_models::{Diagnostic, Disk, MemoryFiles, Severity};
 use railod_render::Options;
 use railod_tiers::Preset;
 
+use super::slow::Slowness;
+use super::task::Task;
 use super::watch::Watch;
 use crate::console::Console;
 use crate::load::is_scene;
@@ -28,8 +30,11 @@ pub(super) struct Subject {
     /// What the latest load has that is wrong and that one has not, worst first.
     new_faults: Vec<Diagnostic>,
     pub(super) status: Status,
+    /// Goes up whenever the files may read differently.
+    pub(super) revision: usize,
+    pub(super) slowness: Slowness,
     watch: Watch,
-    loading: Option<(JoinHandle<Attempt>, Cause)>,
+    loading: Option<Task<(Attempt, Cause)>>,
     wanted: Option<Cause>,
 }
 
@@ -42,8 +47,8 @@ pub(super) enum Status {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cause {
     Save,
-    /// Another preset brings its own messages, which are not the fault of a save.
-    Preset,
+    /// Another preset or encoding brings its own messages, which are not the fault of a save.
+    Setting,
 }
 
 fn attempt(target: Option<&Path>, args: &StageArgs, options: Options) -> Attempt {
@@ -80,10 +85,21 @@ impl Subject {
             accepted,
             new_faults: Vec::new(),
             status,
+            revision: 0,
+            slowness: Slowness::default(),
             watch,
             loading: None,
             wanted: None,
         })
+    }
+
+    pub(super) fn target(&self) -> Option<&Path> {
+        self.target.as_deref()
+    }
+
+    /// The target, if it can be checked and baked.
+    pub(super) fn train_or_route(&self) -> Option<&Path> {
+        self.target().filter(|_| !self.is_scene())
     }
 
     pub(super) fn is_scene(&self) -> bool {
@@ -104,24 +120,40 @@ impl Subject {
     }
 
     pub(super) fn set_preset(&mut self, preset: Preset) {
-        (self.options.preset, self.wanted) = (preset, Some(Cause::Preset));
+        (self.options.preset, self.wanted) = (preset, Some(Cause::Setting));
         // The new preset may not have that level.
         self.args.level = None;
     }
 
+    pub(super) fn set_encoding(&mut self, encoding: &'static Encoding) {
+        if encoding != self.args.train.read.encoding() {
+            (self.args.train.read.encoding, self.wanted) = (Some(encoding), Some(Cause::Setting));
+            self.revision += 1;
+        }
+    }
+
+    /// Takes the preset and encoding of one that it is compared with.
+    #[cfg(feature = "bake")]
+    pub(super) fn match_settings(&mut self, other: &Self) {
+        self.set_encoding(other.args.train.read.encoding());
+        if self.preset() != other.preset() {
+            self.set_preset(other.preset());
+        }
+    }
+
     /// Starts or collects a reload. Returns whether there is a new stage.
     pub(super) fn poll(&mut self) -> bool {
-        self.wanted = self.wanted.max(self.watch.saved().then_some(Cause::Save));
+        if self.watch.saved() {
+            self.wanted = self.wanted.max(Some(Cause::Save));
+            self.revision += 1;
+        }
         if let Some(cause) = self.wanted.take_if(|_| self.loading.is_none()) {
             let (target, args, options) =
                 (self.target.clone(), self.args.clone(), self.options.clone());
             self.loading =
-                Some((thread::spawn(move || attempt(target.as_deref(), &args, options)), cause));
+                Some(Task::start(move || (attempt(target.as_deref(), &args, options), cause)));
         }
-        let Some((load, cause)) = self.loading.take_if(|(load, _)| load.is_finished()) else {
-            return false;
-        };
-        self.receive(load.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), cause)
+        Task::collect(&mut self.loading).is_some_and(|(load, cause)| self.receive(load, cause))
     }
 
     fn receive(
@@ -189,7 +221,7 @@ mod tests {
         while !done(subject) {
             assert!(start.elapsed() < Duration::from_secs(120), "the save was never noticed");
             subject.poll();
-            thread::sleep(Duration::from_millis(20));
+            std::thread::sleep(Duration::from_millis(20));
         }
     }
 

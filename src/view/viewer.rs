@@ -8,17 +8,27 @@ use glam::{DAffine3, DVec3, UVec2, Vec2};
 use railod_lights::Budget;
 use railod_render::{DrawList, Hit, Sky, TrainId};
 
+#[cfg(feature = "bake")]
+use super::baking::{self, Baking};
 use super::controls::Controls;
+use super::layout::Page;
+use super::opener::Opener;
 use super::orbit::{Orbit, transformed};
 use super::route::{Drive, PickedObject};
 use super::subject::Subject;
-use crate::stage::Stage;
+use crate::console::shown;
+use crate::stage::{Stage, StageArgs};
 
 /// Counting OpenBVE's draws costs more than a frame does.
 const RECOUNT: Duration = Duration::from_millis(500);
 
 pub(super) struct Viewer {
     pub(super) subject: Subject,
+    pub(super) page: Page,
+    #[cfg(feature = "bake")]
+    pub(super) baking: Baking,
+    /// After the bake, which may be reading its samples.
+    pub(super) opener: Opener,
     pub(super) orbit: Orbit,
     /// `None` without a route.
     pub(super) drive: Option<Drive>,
@@ -27,7 +37,7 @@ pub(super) struct Viewer {
     pub(super) night: bool,
     pub(super) picked: Option<Hit>,
     pub(super) picked_object: Option<PickedObject>,
-    /// On a route, with when they were counted.
+    /// On a route or beside a baked copy, with when they were counted.
     pub(super) openbve_draws: Option<(usize, Instant)>,
     /// Smoothed, in seconds.
     pub(super) frame_time: f32,
@@ -43,6 +53,10 @@ impl Viewer {
         controls.learn(&stage.world);
         let (drive, orbit) = opening_view(stage);
         Self {
+            page: Page::default(),
+            #[cfg(feature = "bake")]
+            baking: Baking::default(),
+            opener: Opener::default(),
             orbit,
             drive,
             controls,
@@ -57,6 +71,40 @@ impl Viewer {
             dt: 0.0,
             subject,
         }
+    }
+
+    /// Starts afresh on another train or route.
+    pub(super) fn replace(&mut self, subject: Subject) {
+        *self = Self {
+            page: self.page,
+            opener: std::mem::take(&mut self.opener),
+            ..Self::new(subject)
+        };
+    }
+
+    /// Of the flags and settings in use, those that suit any target.
+    pub(super) fn args_for_another(&self) -> StageArgs {
+        let now = &self.subject.args;
+        let mut args = StageArgs { budget: now.budget, ..StageArgs::plain(now.size) };
+        args.train.read.encoding = now.train.read.encoding;
+        args.train.preset = now.train.preset.filter(|_| !self.is_comparing());
+        args
+    }
+
+    pub(super) fn title(&self) -> String {
+        #[cfg(feature = "bake")]
+        if self.baking.shows_copy() {
+            return "railod: the baked copy".into();
+        }
+        self.subject.target().map_or("railod".into(), |it| format!("railod: {}", shown(it)))
+    }
+
+    pub(super) fn has_unsaved_work(&self) -> bool {
+        cfg_select! { feature = "bake" => { self.baking.has_unsaved_work() } _ => { false } }
+    }
+
+    fn is_comparing(&self) -> bool {
+        cfg_select! { feature = "bake" => { self.baking.has_copy() } _ => { false } }
     }
 
     /// Fills `ui` with the picture, and takes the pointer and keys that steer it.
@@ -144,13 +192,16 @@ impl Viewer {
         if let Some(drive) = &mut self.drive {
             drive.advance(&mut self.subject.stage, self.dt)?;
         }
+        let counts = self.drive.is_some() || self.is_comparing();
         let world = &mut self.subject.stage.world;
         let camera = transformed(&self.orbit.camera(self.size), frame(self.drive.as_ref()));
         world.frame(&camera, self.dt);
-        if self.drive.is_some() && self.openbve_draws.is_none_or(|(_, then)| now - then > RECOUNT) {
+        if counts && self.openbve_draws.is_none_or(|(_, then)| now - then > RECOUNT) {
             self.openbve_draws = Some((world.openbve_draws(&camera), now));
+            #[cfg(feature = "bake")]
+            baking::recount(self, &camera)?;
         }
-        Ok(world.list())
+        Ok(self.subject.stage.world.list())
     }
 }
 

@@ -134,6 +134,31 @@ fn with_no_argument_it_opens_the_sample() {
 }
 
 #[test]
+fn a_folder_that_is_dropped_on_the_program_opens_the_train_in_it() {
+    let desk = Desk::new();
+    let (_server, display) = x_server(&desk);
+    std::fs::create_dir_all(desk.path("my download/tram")).unwrap();
+    desk.write("my download/tram/train.dat", "OPENBVE\n#CAR\n40\n1\n40\n0\n2\n");
+    desk.write("my download/tram/extensions.cfg", "[Car0]\nObject = car.csv\n");
+    let car = "CreateMeshBuilder\nCube,1,2,1\nTranslate,0,2,0\nSetColor,255,0,0\n";
+    desk.write("my download/tram/car.csv", car);
+    // With no window manager, only this scale fits the window on the small screen.
+    let line = format!("{display} WINIT_X11_SCALE_FACTOR=0.5 my~download");
+    let _window = Running(desk.command(&line).spawn().unwrap());
+    wait_until("the tram", || {
+        pixels(&desk, |[red, green, blue]| red > 120 && green < 10 && blue < 10) > 500
+    });
+}
+
+#[test]
+fn with_no_desktop_no_arguments_give_help_and_a_wrong_command_is_no_path() {
+    let desk = Desk::new();
+    let alone = desk.command("WAYLAND_DISPLAY= DISPLAY=").output().unwrap();
+    Run::from(alone).assert_fails(2, &["Usage:"]);
+    desk.run("chek train").assert_fails(2, &["check"]);
+}
+
+#[test]
 fn with_no_display_it_says_what_to_do() {
     Desk::new().run("WAYLAND_DISPLAY= DISPLAY= view").assert_fails(1, &["railod render"]);
 }

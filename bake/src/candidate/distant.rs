@@ -81,7 +81,8 @@ pub(super) fn far(
     simulator: Simulator,
 ) -> Option<Candidate> {
     let budget = subject.budget(triangles);
-    let mut distances = DISTANCES.into_iter().filter(|&at| at >= nearest);
+    let distances = DISTANCES.into_iter().filter(|&at| at >= nearest);
+    let mut distances = distances.take_while(|_| !subject.gauge.cancel.is_cancelled());
     let (nearest, main, members, apart, grouping) = distances.find_map(|distance| {
         let grouping = subject.grouping(distance);
         let (main, apart) =

@@ -19,7 +19,7 @@ use self::simplify::{drop_hidden, simplified};
 pub(crate) use self::source::Place;
 use self::source::Source;
 use crate::viewpoints::pixels_a_metre;
-use crate::{Gauge, Simulator};
+use crate::{BakeOptions, Error, Gauge, Simulator};
 
 /// Where a level may start, in metres.
 pub(crate) const DISTANCES: [f32; 17] = [
@@ -97,6 +97,7 @@ impl<'a> Subject<'a> {
                 let tolerances = std::iter::successors(Some(0.1), |metres| Some(metres * 1.6));
                 let fits =
                     |it: &Vec<Group>| it.iter().map(Group::triangles).sum::<usize>() <= budget;
+                let tolerances = tolerances.take_while(|_| !self.gauge.cancel.is_cancelled());
                 tolerances.take(8).map(within).find(fits).unwrap_or_default()
             }
         };
@@ -104,15 +105,14 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// Each subject's candidates for use from `nearest` on. The far model has at most `triangles`.
+/// Each subject's candidates for use from `nearest` on.
 ///
 /// All but the far models share their textures along the train.
 pub(crate) fn candidates(
     subjects: &[&Subject],
     nearest: f32,
-    triangles: usize,
-    simulator: Simulator,
-) -> Vec<Vec<Candidate>> {
+    &BakeOptions { far_triangles: triangles, simulator, ref cancel, .. }: &BakeOptions,
+) -> Result<Vec<Vec<Candidate>>, Error> {
     // Lighter ones save only triangles, which is no use to OpenBVE.
     let far = if simulator == Simulator::OpenBve { &FAR[..1] } else { &FAR[..] };
     let far = |subject: &&Subject| {
@@ -132,8 +132,14 @@ pub(crate) fn candidates(
     }));
     recipes.push(("least".into(), Recipe::Budget, nearest.max(SIMPLIFIED[2].0)));
     for (label, recipe, nearest) in recipes {
-        let grouped = subjects.par_iter().map(|subject| subject.groups(recipe, nearest, triangles));
-        let (groups, frozen): (Vec<_>, Vec<_>) = grouped.map(|it| (it.groups, it.frozen)).unzip();
+        let group = |subject: &&Subject| {
+            cancel.check()?;
+            let Grouping { groups, frozen } = subject.groups(recipe, nearest, triangles);
+            Ok((groups, frozen))
+        };
+        let (groups, frozen): (Vec<_>, Vec<_>) =
+            subjects.par_iter().map(group).collect::<Result<_, Error>>()?;
+        cancel.check()?;
         let density =
             (pixels_a_metre(nearest) * TEXELS_A_PIXEL).clamp(*DENSITIES.start(), *DENSITIES.end());
         let models = packed(&groups, density).into_iter().flatten().zip(frozen);
@@ -142,5 +148,5 @@ pub(crate) fn candidates(
             own.extend((!candidate.model.parts.is_empty()).then_some(candidate));
         }
     }
-    all
+    Ok(all)
 }

@@ -79,7 +79,9 @@ impl Source {
         for poses in [posed(&state_with([("doors", 1.0)]), near), fullest.collect()] {
             scenes.extend((!scenes.contains(&poses)).then_some(poses));
         }
-        scenes.iter().for_each(|poses| look_at(&mut sources, poses, kind));
+        for poses in scenes.iter().take_while(|_| !gauge.cancel.is_cancelled()) {
+            look_at(&mut sources, poses, kind);
+        }
         sources
     }
 

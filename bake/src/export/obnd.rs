@@ -183,7 +183,12 @@ impl ObndExport {
     /// An author's levels with paths that work from the new file, if that lies in another folder.
     fn rerouted(&self, levels: &[Level]) -> Result<Option<Vec<Level>>, Error> {
         let real = |folder: &Path| real_path(folder).map_err(Error::at(folder));
-        let way_back = part_path(&real(&self.folder)?, &real(&self.old.folder)?);
+        let (new, old) = (real(&self.folder)?, real(&self.old.folder)?);
+        let names_model = levels.iter().any(|level| matches!(level.object, Object::Model(_)));
+        if names_model && new.components().next() != old.components().next() {
+            return Err(Error::OtherDrive(self.folder.clone()));
+        }
+        let way_back = part_path(&new, &old);
         let reroute = |level: &Level| match &level.object {
             Object::Model(path) if !way_back.is_empty() => {
                 Level::new(level.distance, level.fixed, Object::Model(format!("{way_back}/{path}")))

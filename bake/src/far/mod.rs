@@ -21,16 +21,30 @@ use self::finish::Finishes;
 use self::pages::Pages;
 use self::paint::{Painter, Tile};
 use self::views::Views;
+use crate::Cancel;
 
 /// A model of at most `most_triangles` that stands for `car` and leaves `lamps` in sight. Empty if
-/// nothing shows near `body`.
+/// nothing shows near `body`, or if it is cancelled.
 pub(crate) fn far_model(
     car: &Mesh,
     body: Bounds,
     lamps: &[LampPoint],
     most_triangles: usize,
+    cancel: &Cancel,
 ) -> Mesh {
-    let Some(views) = Views::of(car, body) else { return Mesh::default() };
+    cards_for(car, body, lamps, most_triangles, cancel).unwrap_or_default()
+}
+
+fn cards_for(
+    car: &Mesh,
+    body: Bounds,
+    lamps: &[LampPoint],
+    most_triangles: usize,
+    cancel: &Cancel,
+) -> Option<Mesh> {
+    cancel.check().ok()?;
+    let views = Views::of(car, body)?;
+    cancel.check().ok()?;
     let mut facets = facet::facets(car, &views);
     let finishes = Finishes::sort(&mut facets);
     let groups = cluster::groups(&facets, most_triangles / 2);
@@ -41,6 +55,7 @@ pub(crate) fn far_model(
         sizes.into_par_iter().enumerate().map(|(card, size)| painter.tile(card, size)).collect()
     };
 
+    cancel.check().ok()?;
     let sketches = paint(&cards, detail::sketch_sizes(&cards, views.scale));
     let mut edges = Vec::new();
     for (card, sketch) in cards.iter_mut().zip(&sketches) {
@@ -55,8 +70,9 @@ pub(crate) fn far_model(
         holes::cut(tile, card, lamps);
     }
     let pages = Pages::new(&cards, &tiles, &finishes);
+    cancel.check().ok()?;
     fit::fit(&mut tiles, &cards, &pages, &views);
-    pages.mesh(&tiles)
+    Some(pages.mesh(&tiles))
 }
 
 #[cfg(test)]
@@ -67,6 +83,10 @@ mod tests {
     use super::*;
 
     const BODY: Bounds = Bounds { min: Vec3::new(-1.0, 1.0, -2.0), max: Vec3::new(1.0, 3.0, 2.0) };
+
+    fn far_model(car: &Mesh, body: Bounds, lamps: &[LampPoint], most_triangles: usize) -> Mesh {
+        super::far_model(car, body, lamps, most_triangles, &Cancel::default())
+    }
 
     fn van() -> Mesh {
         let mut van = Mesh::default();

@@ -28,6 +28,7 @@ use self::pieces::{Paints, Pieces};
 use self::shade::Lighting;
 use self::sheets::Sheets;
 use self::showing::{Showing, Stands};
+use crate::{Cancel, Error};
 
 /// A route, and which of its placements may be taken out of it.
 #[derive(Clone, Copy)]
@@ -147,27 +148,29 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// `progress` hears how many of [`STEPS`] are done, and what is next.
+/// `progress` hears how many of [`STEPS`] are done, and what is next. It fails once `cancel` is cancelled.
 pub(crate) fn merge(
     sources: &[Source],
     options: MergeOptions,
-    progress: &dyn Fn(usize, &str),
-) -> Merged {
-    progress(0, "choosing scenery");
+    cancel: &Cancel,
+    progress: &dyn Fn(usize, &str) -> Result<(), Error>,
+) -> Result<Merged, Error> {
+    progress(0, "choosing scenery")?;
     let (mut paints, mut subjects, mut chosen) =
         (Paints::new(options.settings), Vec::new(), Vec::new());
     for &source in sources {
         let subject = Subject::new(source, &mut paints);
+        cancel.check()?;
         chosen.push(choose::choose(&subject, options));
         subjects.push(subject);
     }
 
-    progress(1, "laying out textures");
+    progress(1, "laying out textures")?;
     let uses: Vec<_> =
         subjects.iter().zip(&chosen).map(|(it, own)| (it, &own.members[..])).collect();
     let sheets = Sheets::new(&paints, &uses);
 
-    progress(2, "joining stretches");
+    progress(2, "joining stretches")?;
     let (mut names, mut changes) = (Names::default(), Vec::new());
     for (subject, chosen) in subjects.iter().zip(chosen) {
         let joiner = Joiner { subject, paints: &paints, sheets: &sheets };
@@ -182,6 +185,7 @@ pub(crate) fn merge(
         };
         let members = groups.iter().flat_map(|group| &group.members);
         members.chain(&chosen.unseen).for_each(|&index| own.taken[index] = true);
+        cancel.check()?;
         for (file, added) in joiner.join(&groups) {
             let file = names.name(file);
             own.added.extend(added.into_iter().map(|added| Added { file: file.clone(), ..added }));
@@ -190,12 +194,14 @@ pub(crate) fn merge(
         changes.push(own);
     }
 
-    progress(3, "writing textures");
+    progress(3, "writing textures")?;
     let Names { mut files, sheets: mut used, .. } = names;
     used.sort_unstable();
     used.dedup();
-    files.par_extend(used.into_par_iter().flat_map_iter(|sheet| sheets.files(sheet, &paints)));
-    Merged { files, changes }
+    let used = used.into_par_iter().filter(|_| !cancel.is_cancelled());
+    files.par_extend(used.flat_map_iter(|sheet| sheets.files(sheet, &paints)));
+    cancel.check()?;
+    Ok(Merged { files, changes })
 }
 
 /// How many times [`merge`] reports.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::picture::picture;
 use super::{BakedRoute, DrawsAt, ErrorAt};
 use crate::merge::Changes;
-use crate::picture_error;
+use crate::{Cancel, picture_error};
 
 /// Draws are counted this many metres apart, or further on a line so long that there would be more places.
 const PLACES: (f64, f64) = (25.0, 4000.0);
@@ -20,6 +20,7 @@ pub(super) fn measure(
     copy: &LoadedRoute,
     changes: &Changes,
     file: PathBuf,
+    cancel: &Cancel,
 ) -> BakedRoute {
     let (start, end) = (original.route.track.start(), original.route.track.end());
     let step = PLACES.0 * ((end - start) / PLACES.0 / PLACES.1).ceil().max(1.0);
@@ -39,6 +40,7 @@ pub(super) fn measure(
 
     let parts = PARTS.0.min(((end - start) / PARTS.1) as usize).max(1);
     let error = |part: &[DrawsAt]| {
+        cancel.check().ok()?;
         let at = part.iter().max_by_key(|it| it.before)?.at;
         let [before, after] = [original, copy].map(|route| picture(route, at));
         Some(ErrorAt { at, error: picture_error(&before, &after)? })

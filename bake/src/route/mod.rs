@@ -36,7 +36,7 @@ use crate::copy::{Copied, FolderCopy, strays};
 use crate::merge::{self, MergeOptions, Merged, Source};
 use crate::shrink::Shrinking;
 use crate::sources::absolute;
-use crate::{Error, Progress};
+use crate::{Cancel, Error, Progress};
 
 /// OpenBVE looks for a folder of this name before any other, wherever the copy lies.
 const ROOT: &str = "Railway";
@@ -58,6 +58,8 @@ pub struct RouteOptions {
     pub chance: Chance,
     /// That of the text files with no byte-order mark.
     pub encoding: &'static Encoding,
+    /// Stops the bake from another thread.
+    pub cancel: Cancel,
 }
 
 impl RouteOptions {
@@ -67,7 +69,15 @@ impl RouteOptions {
     /// The defaults, which change nothing visible.
     pub fn new(out: impl Into<PathBuf>) -> Self {
         let (chance, encoding) = (Chance::First, encoding_rs::UTF_8);
-        Self { out: out.into(), force: false, preset: None, growth: Self::GROWTH, chance, encoding }
+        Self {
+            out: out.into(),
+            force: false,
+            preset: None,
+            growth: Self::GROWTH,
+            chance,
+            encoding,
+            cancel: Cancel::default(),
+        }
     }
 
     fn depot(&self, loader: Loader) -> Depot {
@@ -88,8 +98,12 @@ pub fn bake_routes(
         return Err(Error::Growth(options.growth));
     }
     let total = merge::STEPS + 4;
-    let step = |done: usize, doing: &str| progress(Progress { done, total, doing: doing.into() });
-    step(0, "reading");
+    let step = |done: usize, doing: &str| {
+        options.cancel.check()?;
+        progress(Progress { done, total, doing: doing.into() });
+        options.cancel.check()
+    };
+    step(0, "reading")?;
     let depot = options.depot(Loader::new(Disk).recording());
     let (loader, routes) = (depot.loader(), load(&depot, files, options.chance)?);
     let root = &routes[0].route.root;
@@ -116,9 +130,11 @@ pub fn bake_routes(
     let settings = options.preset.and_then(Preset::settings);
     let merge_options = MergeOptions { growth: options.growth, settings };
     let Merged { files: joined, changes } =
-        merge::merge(&sources, merge_options, &|done, doing| step(1 + done, doing));
+        merge::merge(&sources, merge_options, &options.cancel, &|done, doing| {
+            step(1 + done, doing)
+        })?;
 
-    step(merge::STEPS + 1, "rewriting");
+    step(merge::STEPS + 1, "rewriting")?;
     let mut copy = FolderCopy::gather(loader, root, &belongings.own, references.clone())?;
     let outside = belongings.outside(copy.originals());
     let above = belongings::add_credits(root, &mut copy);
@@ -146,17 +162,24 @@ pub fn bake_routes(
     files.sort_by_key(|(path, _)| paths.contains(path));
     let files: Arc<[_]> = files.into();
 
-    step(merge::STEPS + 2, "measuring");
+    step(merge::STEPS + 2, "measuring")?;
     let staged = options.depot(Loader::new(Staged::new(Arc::clone(&files))));
     let mut baked = Vec::new();
     for ((original, path), changes) in routes.iter().zip(&paths).zip(&changes) {
         let copied = staged.route(path, options.chance)?;
+        options.cancel.check()?;
         verify::verify(&original.route, &copied.route, changes)?;
-        baked.push(measure::measure(original, &copied, changes, options.out.join(path)));
+        baked.push(measure::measure(
+            original,
+            &copied,
+            changes,
+            options.out.join(path),
+            &options.cancel,
+        ));
     }
     drop(staged);
 
-    step(merge::STEPS + 3, "writing");
+    step(merge::STEPS + 3, "writing")?;
     let written = output.with_inputs(loader.files_read()).write_set(&options.out, &files)?;
     warnings.extend(belongings.warnings.into_iter().chain(more));
     warnings.extend(strays(&options.out, &written.files));

@@ -87,7 +87,8 @@ impl Shrinking {
         let mut all =
             Self::new(sources.loader(), &sources.train, budget, pages.values().sum(), &kept)?;
         let error = |kind: &&CarKind| {
-            Gauge::new(kind).error_of(|mesh| all.applied_to(mesh), TextureBudget::ERROR_DISTANCE)
+            let gauge = Gauge::new(kind).until(&options.cancel);
+            gauge.error_of(|mesh| all.applied_to(mesh), TextureBudget::ERROR_DISTANCE)
         };
         all.summary.error = kinds.par_iter().map(error).reduce(|| 0.0, f32::max);
         Ok(Some(all))

@@ -1,5 +1,6 @@
 //! Measuring and baking, on a small train that the tests write.
 
+mod cancelling;
 mod corpus;
 mod far;
 mod following;

@@ -74,7 +74,7 @@ fn first_of(folder: &Path, first: &Path, count: usize) -> String {
 }
 
 /// A path as one argument of a command, unless some shell or ImageMagick would read more into it.
-pub(super) fn argument(path: &str) -> Option<String> {
+fn argument(path: &str) -> Option<String> {
     let is_inert = |c: char| c.is_alphanumeric() || " ._-+/(),=#&'".contains(c);
     let lead = if path.starts_with('-') || path.starts_with('+') { "./" } else { "" };
     path.chars().all(is_inert).then(|| format!("\"{lead}{path}\""))

@@ -13,8 +13,9 @@ use serde::Serialize;
 
 use super::blame::{Blame, TextureCost, mean, mesh_files};
 use super::profile::{Tally, View};
-use crate::check::advice::{Advice, advise, argument};
+use crate::check::advice::{Advice, advise};
 use crate::console::Message;
+use crate::shell::path_argument;
 use crate::table::{counted, grouped, megabytes};
 
 const WORST_PLACES: usize = 5;
@@ -126,7 +127,7 @@ impl<'a> RouteFindings<'a> {
 
     /// The command that writes a faster copy, if this build has one and there is anything to gain.
     pub(super) fn bake_command(&self) -> Option<String> {
-        let route = argument(&self.path.to_string_lossy()).unwrap_or("ROUTE".into());
+        let route = path_argument(self.path, "ROUTE");
         (cfg!(feature = "bake") && !self.worst.is_empty())
             .then(|| format!("railod bake {route} --out DIR"))
     }

@@ -1,6 +1,8 @@
 //! `railod check` on a route.
 
 mod blame;
+#[cfg(feature = "view")]
+mod digest;
 mod findings;
 #[cfg(feature = "bake")]
 mod plot;
@@ -15,6 +17,8 @@ use railod_render::World;
 
 #[cfg(feature = "view")]
 pub(crate) use self::blame::object_name;
+#[cfg(feature = "view")]
+pub(super) use self::digest::digest;
 use self::findings::RouteFindings;
 use super::Check;
 use crate::console::Console;

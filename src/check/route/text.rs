@@ -14,9 +14,9 @@ const STRETCHES: usize = 20;
 const BAR: usize = 32;
 /// Station names in one of its rows.
 const NAMES: usize = 2;
-const HEAVIEST_OBJECTS: usize = 8;
+pub(super) const HEAVIEST_OBJECTS: usize = 8;
 /// Rows for each of draws and memory.
-const HEAVIEST_TEXTURES: usize = 4;
+pub(super) const HEAVIEST_TEXTURES: usize = 4;
 
 /// With `is_whole`, no file and no advice is left out.
 pub(super) fn text(findings: &RouteFindings, is_whole: bool) -> String {
@@ -42,7 +42,7 @@ pub(super) fn text(findings: &RouteFindings, is_whole: bool) -> String {
     text + if is_whole { "\n" } else { " Add --parts to list every file and fix.\n" }
 }
 
-fn metres(at: f64) -> String {
+pub(super) fn metres(at: f64) -> String {
     format!("{} m", grouped(at.round() as u64))
 }
 
@@ -80,7 +80,7 @@ fn worst(findings: &RouteFindings) -> Table<5> {
     table
 }
 
-fn objects<'a>(rows: impl Iterator<Item = &'a ObjectCost>) -> Table<5> {
+pub(super) fn objects<'a>(rows: impl Iterator<Item = &'a ObjectCost>) -> Table<5> {
     let mut table = Table::new([">draws", ">shown", ">triangles", "object", "first placed by"]);
     for ObjectCost { path, shown, draws, triangles, file, line, .. } in rows {
         let [draws, shown, triangles] = [*draws, *shown, *triangles].map(figure);
@@ -89,7 +89,7 @@ fn objects<'a>(rows: impl Iterator<Item = &'a ObjectCost>) -> Table<5> {
     table
 }
 
-fn textures(rows: &[&TextureCost]) -> Table<4> {
+pub(super) fn textures(rows: &[&TextureCost]) -> Table<4> {
     let mut table = Table::new([">draws", ">memory", ">size", "texture"]);
     for TextureCost { path, draws, texture_bytes, size: [width, height] } in rows {
         let size = format!("{width} x {height}");

@@ -66,7 +66,7 @@ impl Drive {
         (self.loaded, self.has_jumped) = (loaded, true);
     }
 
-    pub(super) fn at(&self) -> f64 {
+    pub(in crate::view) fn at(&self) -> f64 {
         self.at
     }
 
@@ -81,7 +81,7 @@ impl Drive {
     }
 
     /// The camera comes too.
-    pub(super) fn jump_to(&mut self, at: f64) {
+    pub(in crate::view) fn jump_to(&mut self, at: f64) {
         self.at = self.nearest_in_range(at);
         (self.camera_at, self.has_jumped) = (self.at, true);
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
 use railod_lodcfg::{LodCfg, Object};
-use railod_models::output::{BackupPlace, Output, real_path};
+use railod_models::output::{BackupPlace, Output, everyday_path, real_path};
 use railod_models::{Diagnostic, Loader, Reference, Role, Spelling};
 
 use self::switch::Switch;
@@ -75,7 +75,7 @@ impl<'a> OpenBveExport<'a> {
         Ok(Baked {
             files: written.files,
             backups: written.backups,
-            outside,
+            outside: outside.iter().map(|file| everyday_path(file)).collect(),
             textures,
             warnings,
             ..Baked::default()

@@ -83,3 +83,13 @@ fn a_copy_that_could_harm_the_original_or_lack_something_is_refused() {
     assert!(matches!(line.bake_with(&[MAIN], &line.options()), Err(Error::IncompleteRoute(_))));
     assert!(!line.path("out").exists());
 }
+
+#[test]
+fn a_cancelled_bake_writes_nothing() {
+    let line = line("");
+    crate::cancelling::cancel_at_each_step(|cancel, progress| {
+        let options = RouteOptions { cancel, ..line.options() };
+        railod_bake::bake_routes(&[line.path(MAIN)], &options, progress).err()
+    });
+    assert!(!line.path("out").exists());
+}
