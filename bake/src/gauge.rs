@@ -119,14 +119,14 @@ impl<'a> Gauge<'a> {
     /// The same for a mesh that is the whole car, lamps and all.
     pub fn mesh_error(&self, mesh: &Mesh, distance: f32) -> f32 {
         let full = self.full.mesh(&self.kind.inputs(&self.states[0], distance));
-        self.viewpoints().error(&full, mesh, distance, VIEWS).unwrap_or(f32::NAN)
+        self.viewpoints().error(&full, mesh, distance, VIEWS, &self.cancel).unwrap_or(f32::NAN)
     }
 
     /// The worst error that a change to the whole car causes. `change` gives `None` where it makes none.
     pub(crate) fn error_of(&self, change: impl Fn(&Mesh) -> Option<Mesh>, distance: f32) -> f32 {
         let error = |(state, views)| {
             let full = self.full.mesh(&self.kind.inputs(state, distance));
-            self.viewpoints().error(&full, &change(&full)?, distance, views)
+            self.viewpoints().error(&full, &change(&full)?, distance, views, &self.cancel)
         };
         self.trials().filter_map(error).fold(0.0, f32::max)
     }
@@ -141,6 +141,7 @@ impl<'a> Gauge<'a> {
                 &level.mesh(&inputs),
                 distance,
                 views,
+                &self.cancel,
             );
             worst = error.map_or(worst, |error| worst.max(error));
             if worst >= enough {

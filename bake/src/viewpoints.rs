@@ -9,6 +9,8 @@ use railod_mesh::{Bounds, Camera, Frame, Lens, Mesh, Picture, TimeOfDay, render,
 use railod_world::{Sky, tone_map};
 use rayon::prelude::*;
 
+use crate::Cancel;
+
 const SCREEN: [usize; 2] = [1920, 1080];
 const FOV_DEGREES: f32 = 45.0;
 /// A 24-inch monitor of 1080 lines, at 0.7 m.
@@ -143,11 +145,13 @@ impl Viewpoints {
         level: &Mesh,
         distance: f32,
         views: [usize; 2],
+        cancel: &Cancel,
     ) -> Option<f32> {
         let bounds = self.bounds([full, level]);
         let is_large = self.body.size().max_element() * pixels_a_metre(distance) > LARGE_ON_SCREEN;
         let count = views[usize::from(is_large)];
         let view = |view: usize| {
+            cancel.check().ok()?;
             let azimuth = (view as f32 + 0.5) * TAU / count as f32;
             let camera = self.camera(azimuth, ELEVATIONS[view % 2], distance, bounds)?;
             let both = [full, level].map(|mesh| Photographs::take(mesh, &camera));

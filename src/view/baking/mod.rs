@@ -169,6 +169,7 @@ fn result(viewer: &mut Viewer, ui: &mut Ui) {
         ui.colored_label(ui.visuals().warn_fg_color, text);
     }
     if viewer.drive.is_none() {
+        ui.label("From close by they are the same, so move away:");
         ui.spacing_mut().slider_width = 240.0;
         let slider = Slider::new(&mut viewer.orbit.distance, DISTANCES).logarithmic(true);
         ui.add(
