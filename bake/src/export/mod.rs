@@ -64,6 +64,11 @@ pub struct LevelPart {
     pub animation: Option<Arc<Animation>>,
 }
 
+/// A number for a binary file. Each system has its own sine of 180 degrees, a little off 0.
+fn without_noise(value: f32) -> f32 {
+    if value.abs() < 1e-9 { 0.0 } else { value }
+}
+
 impl LevelModel {
     /// The one file that holds all of it, if nothing in it moves.
     fn still_file(&self) -> Option<&str> {

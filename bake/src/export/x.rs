@@ -7,6 +7,7 @@ use railod_mesh::{Material, Mesh, Vertex, srgb};
 use railod_models::output::Seal;
 
 use super::files::polygons;
+use super::without_noise;
 
 /// A normal this close to its polygon's own is left for the reader to work out.
 const FLAT: f32 = 0.9999;
@@ -29,7 +30,8 @@ impl Tokens {
     }
 
     fn floats(&mut self, values: &[f32]) {
-        self.counted(7, values.len(), values.iter().flat_map(|it| it.to_le_bytes()));
+        let bytes = values.iter().flat_map(|&it| without_noise(it).to_le_bytes());
+        self.counted(7, values.len(), bytes);
     }
 
     fn vectors<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) {
@@ -70,7 +72,8 @@ fn write_mesh(file: &mut Tokens, mesh: &Mesh, material: &Material, texture: Opti
     let mut point = |&at: &u32| {
         let (Vertex { position, uv, .. }, color) =
             (mesh.vertices[at as usize], mesh.color(at).color);
-        let key = [position, uv.extend(0.0), color].map(|it| it.to_array().map(f32::to_bits));
+        let key = [position, uv.extend(0.0), color]
+            .map(|it| it.to_array().map(without_noise).map(f32::to_bits));
         *known.entry(key).or_insert_with(|| {
             points.push((position, uv, color));
             points.len() as u32 - 1

@@ -133,6 +133,8 @@ impl Glb {
         elements: &[[f32; N]],
         target: Option<u32>,
     ) -> usize {
+        let elements: Vec<_> =
+            elements.iter().map(|it| it.map(crate::export::without_noise)).collect();
         let bytes: Vec<u8> =
             elements.as_flattened().iter().flat_map(|it| it.to_le_bytes()).collect();
         let extreme = |pick: fn(f32, f32) -> f32| {
