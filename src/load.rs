@@ -16,6 +16,9 @@ use crate::unused::GLTF;
 
 pub(crate) const ENCODING_HELP: &str = "name the file's encoding with --encoding, such as shift_jis or windows-1252, or save it as UTF-8 with a mark (BOM)";
 
+/// Texels across: 8 cm each on a texture that spans a car, which is enough to sort its parts.
+const HELD_SIDE: u32 = 256;
+
 impl ReadArgs {
     pub(crate) fn encoding(&self) -> &'static encoding_rs::Encoding {
         self.encoding.unwrap_or(encoding_rs::UTF_8)
@@ -55,7 +58,30 @@ impl TrainArgs {
         options: Options,
         load: impl FnOnce(&mut Depot) -> Result<T>,
     ) -> (Depot, Result<T>) {
-        let (loader, _progress) = self.read.loader(files);
+        self.load_holding(None, files, options, load)
+    }
+
+    /// The same for what is only to be drawn, whose textures need not be held whole.
+    pub(crate) fn load_to_draw<T>(
+        &self,
+        files: impl Files + 'static,
+        options: Options,
+        load: impl FnOnce(&mut Depot) -> Result<T>,
+    ) -> (Depot, Result<T>) {
+        self.load_holding(Some(HELD_SIDE), files, options, load)
+    }
+
+    fn load_holding<T>(
+        &self,
+        side: Option<u32>,
+        files: impl Files + 'static,
+        options: Options,
+        load: impl FnOnce(&mut Depot) -> Result<T>,
+    ) -> (Depot, Result<T>) {
+        let (mut loader, _progress) = self.read.loader(files);
+        if let Some(side) = side {
+            loader = loader.holding_textures_within(side);
+        }
         self.options.iter().chain(&self.later_input).for_each(|path| loader.count_as_read(path));
         let mut depot = Depot::new(loader, options);
         let loaded = load(&mut depot).and_then(|loaded| {

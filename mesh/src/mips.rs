@@ -3,7 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 
 /// One level of a texture: sRGB with straight alpha, in rows from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +72,24 @@ impl Mip<'_> {
             }
         }
         Some(Mip { width: new_width as u32, height: new_height as u32, pixels: pixels.into() })
+    }
+
+    pub(crate) fn halved_times(mut self, times: u32) -> Self {
+        for _ in 0..times {
+            let Some(half) = self.halved() else { break };
+            self = half;
+        }
+        self
+    }
+
+    /// With each texel repeated. It must have some.
+    pub(crate) fn stretched(&self, UVec2 { x: width, y: height }: UVec2) -> Mip<'static> {
+        let source = |at: u32, from: u32, to: u32| at as usize * from as usize / to as usize;
+        let rows = (0..height).map(|y| source(y, self.height, height) * self.width as usize);
+        let row = |start: usize| {
+            (0..width).map(move |x| self.pixels[start + source(x, self.width, width)])
+        };
+        Mip { width, height, pixels: rows.flat_map(row).collect() }
     }
 
     /// `uv` along one axis, brought within 0 to 1 and scaled to texels.

@@ -3,10 +3,12 @@
 //! Texels are filtered on their stored sRGB values, as in OpenBVE, for which the content is made.
 
 use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
+use core::panic::RefUnwindSafe;
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 use once_cell::race::OnceBox;
 
 use crate::holes::Holes;
@@ -25,6 +27,17 @@ pub struct Texture {
     /// From level 1. A renderer with its own copy never asks for them.
     mips: OnceBox<Vec<Mip<'static>>>,
     holes: OnceBox<Holes>,
+    whole: Option<Arc<Whole>>,
+}
+
+/// The image that a [reduced](Texture::reduced) texture stands for.
+struct Whole {
+    size: UVec2,
+    /// From it to the pixels that are held.
+    halvings: u32,
+    /// `None` if it is opaque.
+    holes: Option<Box<Holes>>,
+    make: Box<dyn Fn() -> Option<Texture> + Send + Sync + RefUnwindSafe>,
 }
 
 /// What a texture's alpha channel holds.
@@ -53,7 +66,15 @@ impl Texture {
             (true, false) => Alpha::CutOut,
             (false, false) => Alpha::Opaque,
         };
-        Self { width, height, pixels, alpha, mips: OnceBox::new(), holes: OnceBox::new() }
+        Self {
+            width,
+            height,
+            pixels,
+            alpha,
+            mips: OnceBox::new(),
+            holes: OnceBox::new(),
+            whole: None,
+        }
     }
 
     /// Like [`new`](Self::new), for pixels that may be wrong. `None` unless they fill the image exactly.
@@ -68,6 +89,46 @@ impl Texture {
         Self::new(width, height, texels.into_iter().map(bytes).collect())
     }
 
+    /// Holds only its first mip map that is at most `side` texels across and down. It blends as
+    /// before, and [`level`](Self::level) calls `make` for the image whenever a larger one is needed.
+    #[must_use]
+    pub fn reduced(
+        self,
+        side: u32,
+        make: impl Fn() -> Option<Self> + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Self {
+        let size = self.whole_size();
+        let halvings = (0..u32::BITS).take_while(|it| size.max_element() >> it > side.max(1));
+        let halvings = halvings.count() as u32;
+        if halvings == 0 || self.pixels.is_empty() || self.whole.is_some() {
+            return self;
+        }
+        let Mip { width, height, pixels } = self.level(halvings);
+        let holes = (self.alpha != Alpha::Opaque).then(|| Box::new(Holes::of(&self.top())));
+        let whole = Some(Arc::new(Whole { size, halvings, holes, make: Box::new(make) }));
+        Self { alpha: self.alpha, whole, ..Self::new(width, height, pixels.into_owned()) }
+    }
+
+    /// The size of the whole image, which a [reduced](Self::reduced) texture does not hold.
+    pub fn whole_size(&self) -> UVec2 {
+        self.whole.as_ref().map_or(UVec2::new(self.width, self.height), |whole| whole.size)
+    }
+
+    /// The whole image, halved some times. If a [reduced](Self::reduced) texture cannot make its
+    /// image again, as when the file has gone, it stretches what it holds.
+    pub fn level(&self, halvings: u32) -> Mip<'_> {
+        let Some(whole) = self.whole.as_ref().filter(|whole| halvings < whole.halvings) else {
+            let done = self.whole.as_ref().map_or(0, |whole| whole.halvings);
+            return self.top().halved_times(halvings - done);
+        };
+        match (whole.make)().filter(|made| UVec2::new(made.width, made.height) == whole.size) {
+            Some(Self { width, height, pixels, .. }) => {
+                Mip { width, height, pixels: pixels.into() }.halved_times(halvings)
+            }
+            None => self.top().stretched((whole.size >> halvings).max(UVec2::ONE)),
+        }
+    }
+
     /// Width and height.
     #[inline]
     pub fn size(&self) -> Vec2 {
@@ -80,9 +141,9 @@ impl Texture {
         Mip { width: self.width, height: self.height, pixels: self.pixels.as_slice().into() }
     }
 
-    /// The bytes that it takes with its mip maps, after it has been halved some times.
+    /// The bytes that the whole image takes with its mip maps, after it has been halved some times.
     pub fn bytes(&self, halvings: u32) -> u64 {
-        let (width, height) = (u64::from(self.width), u64::from(self.height));
+        let [width, height] = self.whole_size().to_array().map(u64::from);
         (halvings..=width.max(height).max(1).ilog2())
             .map(|level| 4 * (width >> level).max(1) * (height >> level).max(1))
             .sum()
@@ -118,6 +179,9 @@ impl Texture {
 
     /// Whether any texel under a triangle may be less than solid. It errs toward yes.
     pub fn has_holes_under(&self, uvs: [Vec2; 3]) -> bool {
+        if let Some(whole) = &self.whole {
+            return whole.holes.as_ref().is_some_and(|holes| holes.any_under(uvs));
+        }
         self.alpha != Alpha::Opaque
             && self.holes.get_or_init(|| Box::new(Holes::of(&self.top()))).any_under(uvs)
     }
@@ -126,13 +190,16 @@ impl Texture {
 impl Clone for Texture {
     fn clone(&self) -> Self {
         let (mips, holes) = (OnceBox::new(), OnceBox::new());
-        Self { pixels: self.pixels.clone(), mips, holes, ..*self }
+        Self { pixels: self.pixels.clone(), mips, holes, whole: self.whole.clone(), ..*self }
     }
 }
 
 impl PartialEq for Texture {
     fn eq(&self, other: &Self) -> bool {
-        core::ptr::eq(self, other) || (self.width, &self.pixels) == (other.width, &other.pixels)
+        // Different images may halve to the same pixels.
+        let [own, others] = [self, other].map(|it| it.whole.as_ref().map(Arc::as_ptr));
+        core::ptr::eq(self, other)
+            || (own, self.width, &self.pixels) == (others, other.width, &other.pixels)
     }
 }
 

@@ -118,7 +118,7 @@ impl StageArgs {
         target: &Path,
         options: Options,
     ) -> Attempt {
-        let (depot, stage) = self.train.load(files, options, |depot| {
+        let (depot, stage) = self.train.load_to_draw(files, options, |depot| {
             let mut stage = if is_scene(target) {
                 self.scene(depot, target)?
             } else if depot.loader().is_route(target) {

@@ -40,7 +40,7 @@ pub struct LibraryChanges {
 }
 
 impl Library {
-    /// A texture, with the number of times to halve it before it is uploaded.
+    /// A texture, with the number of times to halve it before it is uploaded, as [`Texture::level`] does.
     pub fn texture(&self, id: TextureId) -> Option<(&Arc<Texture>, u32)> {
         self.images.get(id).map(|texture| (texture, halvings(texture, self.settings.as_ref())))
     }
@@ -55,7 +55,7 @@ impl Library {
         self.images.keys().filter_map(|id| self.texture(id)).collect()
     }
 
-    /// The video memory that the textures need, mip maps included.
+    /// The bytes of the textures, mip maps included. A renderer that packs them needs somewhat more.
     pub fn texture_bytes(&self) -> u64 {
         self.textures().into_iter().map(|(texture, halvings)| texture.bytes(halvings)).sum()
     }
@@ -81,5 +81,6 @@ impl Library {
 }
 
 pub(crate) fn halvings(texture: &Texture, settings: Option<&Settings>) -> u32 {
-    settings.map_or(0, |settings| settings.texture_halvings(texture.width, texture.height))
+    let size = texture.whole_size();
+    settings.map_or(0, |settings| settings.texture_halvings(size.x, size.y))
 }

@@ -26,8 +26,7 @@ pub(super) fn read(loader: &Loader, path: &Path, bytes: Vec<u8>) -> Result<Draft
     let settings = children(object, "Props").next();
     let paint = settings.map(|props| paint(&reader, props)).unwrap_or_default();
     let texture = paint.day.as_ref().and_then(|file| loader.texture(file.path()).ok());
-    let per_pixel = texture
-        .map_or(Vec2::ZERO, |image| Vec2::new(image.width as f32, image.height as f32).recip());
+    let per_pixel = texture.map_or(Vec2::ZERO, |image| image.whole_size().as_vec2().recip());
     draft.paint(paint)?;
     if settings.is_some_and(|props| is_set(props, "AutoRotate")) {
         draft.animation = Some(facing_the_camera());

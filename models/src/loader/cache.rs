@@ -37,6 +37,15 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     }
 }
 
+impl<K: Clone + Eq + Hash, V: Clone> Cache<K, Option<V>> {
+    /// The same, but only success is shared: each asker gets its own error, which names its own file.
+    pub(super) fn get_or_try<E>(&self, key: &K, make: impl Fn() -> Result<V, E>) -> Result<V, E> {
+        let mut own = None;
+        let shared = self.get_or_make(key, || own.insert(make()).as_ref().ok().cloned());
+        shared.map(Ok).or(own).unwrap_or_else(make)
+    }
+}
+
 /// Every lock here guards a single insertion, so a panic elsewhere leaves nothing half done.
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -6,6 +6,7 @@ mod log;
 mod models;
 mod paths;
 mod record;
+mod reduced;
 mod textures;
 
 use std::collections::BTreeSet;
@@ -20,6 +21,7 @@ use hashbrown::{DefaultHashBuilder, HashMap};
 use self::cache::{Cache, lock};
 pub use self::census::{TextureFile, TextureUse};
 use self::log::Log;
+use self::textures::Content;
 use crate::diagnostic::within;
 use crate::files::normalize;
 use crate::source::Source;
@@ -33,13 +35,14 @@ type Progress = dyn Fn(usize, &Path) + Send + Sync;
 ///
 /// It remembers files and folders for as long as it lives: make a new one to see changes.
 pub struct Loader {
-    files: Box<dyn Files>,
+    files: Arc<dyn Files>,
     encoding: &'static Encoding,
     progress: Option<Box<Progress>>,
     encoding_help: String,
     as_openbve: bool,
     keys_as_openbve: bool,
     gltf_fit: GltfFit,
+    held_side: Option<u32>,
     log: Mutex<Log>,
     losses: Mutex<Log>,
     /// `None` unless it is recording.
@@ -56,6 +59,11 @@ pub struct Loader {
     pub(crate) trains: Cache<PathBuf, Loaded<Arc<crate::train::Plan>>>,
     images: Cache<PathBuf, Loaded<Image>>,
     textures: Cache<(PathBuf, Transparency), Loaded<Arc<Texture>>>,
+    /// The same two by their files' bytes, since authors copy a texture into each car's folder.
+    image_copies: Cache<Content, Option<Image>>,
+    texture_copies: Cache<(Content, Transparency), Option<Arc<Texture>>>,
+    /// Held while a large image is whole that will not stay so.
+    large_turn: Mutex<()>,
     /// Every texture, by a hash of its pixels.
     distinct: Mutex<HashMap<u64, Vec<Arc<Texture>>>>,
     hasher: DefaultHashBuilder,
@@ -66,13 +74,14 @@ impl Loader {
     /// A loader that reads text as UTF-8 unless it has a byte-order mark.
     pub fn new(files: impl Files + 'static) -> Self {
         Self {
-            files: Box::new(files),
+            files: Arc::new(files),
             encoding: UTF_8,
             progress: None,
             encoding_help: "name the file's encoding, or save it as UTF-8 with a mark (BOM)".into(),
             as_openbve: false,
             keys_as_openbve: false,
             gltf_fit: GltfFit::default(),
+            held_side: None,
             log: Mutex::default(),
             losses: Mutex::default(),
             references: None,
@@ -88,6 +97,9 @@ impl Loader {
             trains: Cache::default(),
             images: Cache::default(),
             textures: Cache::default(),
+            image_copies: Cache::default(),
+            texture_copies: Cache::default(),
+            large_turn: Mutex::default(),
             distinct: Mutex::default(),
             hasher: DefaultHashBuilder::default(),
             texture_bytes: AtomicU64::new(0),

@@ -1,20 +1,41 @@
 //! Textures: decoded once each, and kept once each.
 
 use std::hash::BuildHasher;
+use std::panic::RefUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::Loader;
 use super::cache::lock;
+use super::{Loaded, Loader};
 use crate::files::normalize;
 use crate::texture::{self, Image, Transparency};
 use crate::{Diagnostic, Texture, limits};
 
+/// Tells files with the same bytes from all others.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Content {
+    length: usize,
+    /// Of the bytes and the extension, which alone tells a TGA.
+    hash: u64,
+}
+
+pub(super) fn decode(path: &Path, bytes: &[u8]) -> Loaded<Texture> {
+    texture::decode(path, bytes).map_err(|why| Diagnostic::error(path, why))
+}
+
+pub(super) fn image_of(texture: Arc<Texture>, file: &[u8]) -> Image {
+    let palette = texture::bmp_palette(file).into();
+    Image { texture, palette, lacks_alpha: texture::lacks_alpha(file) }
+}
+
 impl Loader {
     /// Loads an image, whose format is known by its content.
     pub fn texture(&self, path: &Path) -> Result<Arc<Texture>, Diagnostic> {
-        self.image(path).map(|image| image.texture)
+        match self.held_side {
+            Some(_) => self.texture_with(&normalize(path), &Transparency::default()),
+            None => self.image(path).map(|image| image.texture),
+        }
     }
 
     /// The image with a model's transparency applied.
@@ -24,6 +45,9 @@ impl Loader {
         transparency: &Transparency,
     ) -> Result<Arc<Texture>, Diagnostic> {
         self.textures.get_or_make(&(path.to_owned(), transparency.clone()), || {
+            if self.held_side.is_some() {
+                return self.reduced_file(&normalize(path), transparency);
+            }
             let image = self.image(path)?;
             let mask = transparency.mask.as_deref().map(|mask| self.texture(mask)).transpose()?;
             self.check_budget(path)?;
@@ -39,51 +63,49 @@ impl Loader {
         self.images.get_or_make(&path, || {
             self.check_budget(&path)?;
             let bytes = self.bytes(&path)?;
-            let decoded =
-                texture::decode(&path, &bytes).map_err(|why| Diagnostic::error(&path, why))?;
-            Ok(Image {
-                texture: self.intern(decoded),
-                palette: texture::bmp_palette(&bytes).into(),
-                lacks_alpha: texture::lacks_alpha(&bytes),
+            self.image_copies.get_or_try(&self.content(&path, &bytes), || {
+                Ok(image_of(self.intern(decode(&path, &bytes)?), &bytes))
             })
         })
     }
 
+    pub(super) fn content(&self, path: &Path, bytes: &[u8]) -> Content {
+        Content { length: bytes.len(), hash: self.hasher.hash_one((path.extension(), bytes)) }
+    }
+
     /// An image that lies inside the file `holder`.
-    pub(crate) fn embedded_texture(
-        &self,
-        holder: &Path,
-        bytes: &[u8],
-    ) -> Result<Arc<Texture>, Diagnostic> {
+    pub(crate) fn embedded_texture(&self, holder: &Path, bytes: Arc<[u8]>) -> Loaded<Arc<Texture>> {
         self.check_budget(holder)?;
-        let decoded =
-            texture::decode(holder, bytes).map_err(|why| Diagnostic::error(holder, why))?;
-        Ok(self.intern(decoded))
+        let _turn = self.turn_if(texture::is_large(holder, &bytes));
+        let (whole, holder) = (decode(holder, &bytes)?, holder.to_owned());
+        Ok(self.hold(whole, move || decode(&holder, &bytes).ok()))
     }
 
     /// A texture that the reader of `holder` makes from others.
     pub(crate) fn made_texture(
         &self,
         holder: &Path,
-        make: impl FnOnce() -> Texture,
-    ) -> Result<Arc<Texture>, Diagnostic> {
-        self.check_budget(holder).map(|()| self.intern(make()))
+        make: impl Fn() -> Texture + Send + Sync + RefUnwindSafe + 'static,
+    ) -> Loaded<Arc<Texture>> {
+        self.check_budget(holder).map(|()| self.hold(make(), move || Some(make())))
     }
 
     /// A texture that is still in use is found again by its pixels, so it is never held twice.
     pub(super) fn release_textures(&self) {
         self.images.retain(|_| false);
         self.textures.retain(|_| false);
+        self.image_copies.retain(|_| false);
+        self.texture_copies.retain(|_| false);
         let mut distinct = lock(&self.distinct);
         distinct.retain(|_, alike| {
             alike.retain(|texture| Arc::strong_count(texture) > 1);
             !alike.is_empty()
         });
-        let texels: usize = distinct.values().flatten().map(|texture| texture.pixels.len()).sum();
-        self.texture_bytes.store(4 * texels as u64, Relaxed);
+        let bytes = distinct.values().flatten().map(|texture| whole_bytes(texture)).sum();
+        self.texture_bytes.store(bytes, Relaxed);
     }
 
-    fn check_budget(&self, path: &Path) -> Result<(), Diagnostic> {
+    pub(super) fn check_budget(&self, path: &Path) -> Result<(), Diagnostic> {
         if self.texture_bytes.load(Relaxed) <= limits::TEXTURE_BYTES {
             return Ok(());
         }
@@ -91,16 +113,29 @@ impl Loader {
         Err(Diagnostic::error(path, format!("over the limit of {limit} GiB of decoded textures")))
     }
 
-    fn intern(&self, texture: Texture) -> Arc<Texture> {
-        let bytes = texture.pixels.as_flattened();
-        let hash = self.hasher.hash_one((texture.width, bytes));
+    fn intern(&self, whole: Texture) -> Arc<Texture> {
+        self.intern_as(whole, |whole| whole)
+    }
+
+    /// Shares what `held` leaves of an image with every other image of the same pixels.
+    pub(super) fn intern_as(
+        &self,
+        whole: Texture,
+        held: impl FnOnce(Texture) -> Texture,
+    ) -> Arc<Texture> {
+        let hash = self.hasher.hash_one((whole.width, whole.pixels.as_flattened()));
+        let texture = held(whole);
         let mut distinct = lock(&self.distinct);
         let alike = distinct.entry(hash).or_default();
-        alike.iter().find(|known| ***known == texture).cloned().unwrap_or_else(|| {
-            self.texture_bytes.fetch_add(4 * texture.pixels.len() as u64, Relaxed);
+        alike.iter().find(|known| known.top() == texture.top()).cloned().unwrap_or_else(|| {
+            self.texture_bytes.fetch_add(whole_bytes(&texture), Relaxed);
             let texture = Arc::new(texture);
             alike.push(Arc::clone(&texture));
             texture
         })
     }
+}
+
+fn whole_bytes(texture: &Texture) -> u64 {
+    4 * u64::from(texture.whole_size().x) * u64::from(texture.whole_size().y)
 }

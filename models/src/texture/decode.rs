@@ -2,9 +2,14 @@
 
 use std::path::Path;
 
+#[cfg(feature = "images")]
+use image::{ColorType, DynamicImage, ImageDecoder, ImageReader, Limits};
+
 use super::size::check_size;
 use crate::Texture;
 use crate::limits;
+
+const LARGE_TEXELS: u64 = 2048 * 2048;
 
 /// The error is the cause, in words.
 pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Texture, String> {
@@ -17,34 +22,74 @@ pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Texture, String> {
     }
 }
 
-#[cfg(feature = "images")]
-fn common(path: &Path, bytes: &[u8]) -> Result<Texture, String> {
-    use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tga, Tiff};
-    use image::{DynamicImage, ImageDecoder, ImageReader, Limits};
+/// Whether a file is so large when decoded that two should not be held at once.
+pub(crate) fn is_large(path: &Path, bytes: &[u8]) -> bool {
+    // The densest of the formats with no such header holds two texels in a byte.
+    common_texels(path, bytes).unwrap_or(2 * bytes.len() as u64) > LARGE_TEXELS
+}
 
-    // TGA has no signature.
-    let tga = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
+#[cfg(feature = "images")]
+fn damaged(error: image::ImageError) -> String {
+    format!("the image cannot be decoded: {error}")
+}
+
+#[cfg(feature = "images")]
+fn decoder<'a>(path: &Path, bytes: &'a [u8]) -> Result<impl ImageDecoder + use<'a>, String> {
+    use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tga, Tiff};
+
     let signed = [Bmp, Png, Gif, Jpeg, Tiff];
     let guessed = image::guess_format(bytes).ok().filter(|format| signed.contains(format));
+    // TGA has no signature.
+    let tga = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
     let format = guessed.or(tga.then_some(Tga));
     let format = format.ok_or("not a BMP, PNG, GIF, JPEG, TIFF, TGA, DDS or ACE image")?;
-
-    let damaged = |error| format!("the image cannot be decoded: {error}");
     let mut reader = ImageReader::with_format(std::io::Cursor::new(bytes), format);
     reader.limits(Limits::default());
-    let decoder = reader.into_decoder().map_err(damaged)?;
+    reader.into_decoder().map_err(damaged)
+}
+
+#[cfg(feature = "images")]
+fn common_texels(path: &Path, bytes: &[u8]) -> Option<u64> {
+    let (width, height) = decoder(path, bytes).ok()?.dimensions();
+    Some(u64::from(width) * u64::from(height))
+}
+
+#[cfg(feature = "images")]
+fn common(path: &Path, bytes: &[u8]) -> Result<Texture, String> {
+    let decoder = decoder(path, bytes)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     if decoder.total_bytes() > 4 * limits::IMAGE_PIXELS {
         return Err(format!("over the limit of {} bytes in an image", 4 * limits::IMAGE_PIXELS));
     }
-    let pixels = match DynamicImage::from_decoder(decoder).map_err(damaged)? {
-        DynamicImage::ImageRgb8(rgb) => {
-            rgb.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect()
-        }
-        other => other.into_rgba8().as_chunks().0.to_vec(),
-    };
+    let (kind, length) = (decoder.color_type(), decoder.total_bytes() as usize);
+    if !matches!(kind, ColorType::Rgb8 | ColorType::Rgba8) {
+        let rgba = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
+        return Ok(Texture::new(width, height, rgba.as_chunks().0.to_vec()));
+    }
+    let mut pixels = vec![[0; 4]; width as usize * height as usize];
+    decoder.read_image(&mut pixels.as_flattened_mut()[..length]).map_err(damaged)?;
+    if kind == ColorType::Rgb8 {
+        add_alpha(&mut pixels, width as usize);
+    }
     Ok(Texture::new(width, height, pixels))
+}
+
+/// Spreads out the three-byte pixels that lie at the start, from the last row, with no second image.
+#[cfg(feature = "images")]
+fn add_alpha(pixels: &mut [[u8; 4]], width: usize) {
+    let mut row = vec![[0; 3]; width];
+    for start in (0..pixels.len()).step_by(width).rev() {
+        row.as_flattened_mut().copy_from_slice(&pixels.as_flattened()[3 * start..][..3 * width]);
+        for (pixel, &[r, g, b]) in pixels[start..].iter_mut().zip(&row) {
+            *pixel = [r, g, b, 255];
+        }
+    }
+}
+
+#[cfg(not(feature = "images"))]
+fn common_texels(_: &Path, _: &[u8]) -> Option<u64> {
+    None
 }
 
 #[cfg(not(feature = "images"))]

@@ -11,6 +11,6 @@ mod palette;
 mod size;
 mod transparency;
 
-pub(crate) use self::decode::decode;
+pub(crate) use self::decode::{decode, is_large};
 pub(crate) use self::palette::bmp_palette;
 pub(crate) use self::transparency::{AlphaUse, Image, Key, Transparency, lacks_alpha};

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use image::ImageFormat;
-use railod_models::{Alpha, Texture};
+use railod_models::{Alpha, Disk, Loader, MemoryFiles, Texture};
 
 use crate::support::*;
 
@@ -82,4 +82,35 @@ fn a_missing_or_broken_texture_is_reported_where_it_is_named() {
         &loaded.diagnostics,
         &[(7, "did you mean `side.png`?"), (14, "cannot be decoded"), (21, "absolute path")],
     );
+}
+
+#[test]
+fn copies_of_a_file_share_a_texture_and_each_damaged_one_is_named() {
+    for side in [None, Some(1)] {
+        let (good, bad) = (png(2, &[RED, BLUE]), b"\x89PNG\r\n\x1a\n".to_vec());
+        let files = [("a", &good), ("b", &good), ("c", &bad), ("d", &bad)];
+        let loader = Loader::new(
+            files.into_iter().map(|(name, it)| (name, &it[..])).collect::<MemoryFiles>(),
+        );
+        let loader = side.into_iter().fold(loader, Loader::holding_textures_within);
+        let [a, b, c, d] = files.map(|(name, _)| loader.texture(name.as_ref()));
+        assert!(Arc::ptr_eq(&a.unwrap(), &b.unwrap()));
+        assert_eq!([c, d].map(|it| it.unwrap_err().file), ["c", "d"].map(std::path::PathBuf::from));
+    }
+}
+
+#[test]
+fn a_texture_that_is_held_small_reads_its_file_again_or_else_stretches_what_it_has() {
+    let folder = tempfile::tempdir().unwrap();
+    let loader = Loader::new(Disk).holding_textures_within(1);
+    let [a, b] = [("a.png", [RED, BLUE]), ("b.png", [BLUE, RED])].map(|(name, pixels)| {
+        std::fs::write(folder.path().join(name), png(2, &pixels)).unwrap();
+        loader.texture(&folder.path().join(name)).unwrap()
+    });
+    let purple = [128, 0, 128, 255];
+    assert!(a.pixels == [purple] && b.pixels == [purple] && a != b);
+    assert_eq!((&a.level(0).pixels[..], a.bytes(0)), (&[RED, BLUE][..], 12));
+    std::fs::write(folder.path().join("a.png"), png(1, &[RED])).unwrap();
+    std::fs::remove_file(folder.path().join("b.png")).unwrap();
+    assert!([a, b].iter().all(|texture| texture.level(0).pixels[..] == [purple; 2]));
 }

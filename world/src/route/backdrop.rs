@@ -34,7 +34,7 @@ pub(super) fn shape(background: &Background) -> Arc<DrawShape> {
 
 /// Its radius sets only how much fog lies on it.
 fn drum(texture: &Arc<Texture>, repeats: f32, keeps_aspect: bool) -> Mesh {
-    let size = texture.size();
+    let size = texture.whole_size().as_vec2();
     let quarter =
         if keeps_aspect { PI * size.y / (size.x * repeats.abs()) / 2.0 } else { 1.0 / 8.0 };
     let corner = |side: f32, out: f32, height: f32, v: f32| {

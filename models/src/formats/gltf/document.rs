@@ -3,10 +3,12 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt::Display;
+use std::panic::RefUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
 use gltf::json::{Index, Root};
+use railod_mesh::Mip;
 use serde_json::Value;
 
 use crate::diagnostic::within;
@@ -115,17 +117,22 @@ impl<'a> Document<'a> {
     }
 
     /// Makes a texture from the file's own. The work counts even if an equal one is there already.
-    pub(super) fn made_texture(
+    pub(super) fn made_texture<const N: usize>(
         &self,
         [width, height]: [u32; 2],
-        texel: impl Fn(u32, u32) -> [u8; 4],
+        sources: [&Arc<Texture>; N],
+        texel: impl Fn(&[Mip; N], u32, u32) -> [u8; 4] + Send + Sync + RefUnwindSafe + 'static,
     ) -> Result<Arc<Texture>, Diagnostic> {
         self.texels.set(self.texels.get() + u64::from(width) * u64::from(height));
         let [made, most] =
             [4 * self.texels.get(), limits::TEXTURE_BYTES].map(|it| (it >> 20) as usize);
         self.within(made, most, "MiB of textures made for materials")?;
-        let texels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-        let make = || Texture::new(width, height, texels.map(|(x, y)| texel(x, y)).collect());
+        let sources = sources.map(Arc::clone);
+        let make = move || {
+            let whole = sources.each_ref().map(|source| source.level(0));
+            let texels = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+            Texture::new(width, height, texels.map(|(x, y)| texel(&whole, x, y)).collect())
+        };
         self.loader.made_texture(self.path(), make)
     }
 

@@ -1,8 +1,10 @@
 //! An emissive texture that is not the colour texture. Our emission only lights a surface's own
 //! texels, so what it lights gets a day and a night texture, as lit windows do in OpenBVE.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec4};
-use railod_mesh::srgb;
+use railod_mesh::{Mip, srgb};
 
 use super::document::Document;
 use crate::{Diagnostic, Material, Texture};
@@ -21,24 +23,29 @@ impl Emission {
     pub(super) fn of(
         document: &Document,
         plain: &Material,
-        emissive: &Texture,
+        emissive: &Arc<Texture>,
         factor: Vec3,
     ) -> Result<Self, Diagnostic> {
-        let pixels = |texture: &&Texture| texture.pixels.len();
-        let larger = plain.day.as_deref().into_iter().chain([emissive]).max_by_key(pixels);
-        let &Texture { width, height, .. } = larger.unwrap_or(emissive);
-        let at = |texture: &Texture, x: u32, y: u32| {
-            let (x, y) = (x * texture.width / width, y * texture.height / height);
-            texture.pixels[(y * texture.width + x) as usize]
+        let white = || Arc::new(Texture::new(1, 1, vec![[u8::MAX; 4]]));
+        let day = plain.day.clone().unwrap_or_else(white);
+        let sizes = [&day, emissive].map(|texture| texture.whole_size());
+        let larger = std::cmp::max_by_key(sizes[0], sizes[1], |size| size.element_product());
+        let at = move |image: &Mip, x: u32, y: u32| {
+            let (x, y) = (x * image.width / larger.x, y * image.height / larger.y);
+            image.pixels[(y * image.width + x) as usize]
         };
         let composed = |share: Vec3| {
-            let texel = |x, y| {
-                let surface = plain.day.as_deref().map_or([u8::MAX; 4], |day| at(day, x, y));
-                let sum = linear(at(emissive, x, y)) * factor + linear(surface) * share;
-                let [r, g, b] = sum.to_array().map(srgb::to_byte);
-                [r, g, b, surface[3]]
-            };
-            document.made_texture([width, height], texel).map(Some)
+            let made = document.made_texture(
+                larger.into(),
+                [&day, emissive],
+                move |[day, emissive], x, y| {
+                    let surface = at(day, x, y);
+                    let sum = linear(at(emissive, x, y)) * factor + linear(surface) * share;
+                    let [r, g, b] = sum.to_array().map(srgb::to_byte);
+                    [r, g, b, surface[3]]
+                },
+            );
+            made.map(Some)
         };
         let material = Material {
             color: Vec4::ONE.with_w(plain.color.w),
@@ -49,6 +56,7 @@ impl Emission {
             ..plain.clone()
         };
         let hole = |&[r, g, b, _]: &[u8; 4]| [if r.max(g).max(b) < DARK { u8::MAX } else { 0 }; 4];
+        let emissive = emissive.level(0);
         let holes = emissive.pixels.iter().map(hole).collect();
         Ok(Self { material, dark: Texture::new(emissive.width, emissive.height, holes) })
     }

@@ -53,7 +53,7 @@ impl Images {
             let is_there = target.is_ok();
             let decoded = target.and_then(|target| match target {
                 Target::File(file) => loader.texture(&file),
-                Target::Bytes(bytes) => loader.embedded_texture(path, &bytes),
+                Target::Bytes(bytes) => loader.embedded_texture(path, bytes.into()),
             });
             let failed = |mut cause: Diagnostic| {
                 let help = cause.help.take();
@@ -83,8 +83,9 @@ impl Images {
         let wraps = sampler.and_then(|it| document.root.get(it)).map(|it| [it.wrap_s, it.wrap_t]);
         let is =
             |mode| wraps.map_or([false; 2], |wraps| wraps.map(|it| it == Checked::Valid(mode)));
-        let fits = 2 * own.width.max(own.height) <= limits::IMAGE_SIDE
-            && 4 * own.pixels.len() as u64 <= limits::IMAGE_PIXELS;
+        let size = own.whole_size();
+        let fits = 2 * size.max_element() <= limits::IMAGE_SIDE
+            && 4 * u64::from(size.element_product()) <= limits::IMAGE_PIXELS;
         let copies = is(WrappingMode::MirroredRepeat).map(|mirrors| 1 + u32::from(mirrors && fits));
         let texture = match self.changed.entry((image, copies, alpha)) {
             Entry::Occupied(known) => Arc::clone(known.get()),
@@ -109,10 +110,10 @@ fn changed(
     if copies == [1, 1] && threshold.is_none() {
         return Ok(Arc::clone(image));
     }
-    let Texture { width, height, ref pixels, .. } = **image;
+    let [width, height] = image.whole_size().to_array();
     let back = |at: u32, side: u32| at.min(2 * side - 1 - at);
-    document.made_texture([width * copies[0], height * copies[1]], |x, y| {
-        let [r, g, b, a] = pixels[(back(y, height) * width + back(x, width)) as usize];
+    document.made_texture([width * copies[0], height * copies[1]], [image], move |[image], x, y| {
+        let [r, g, b, a] = image.pixels[(back(y, height) * width + back(x, width)) as usize];
         [r, g, b, threshold.map_or(a, |least| if a >= least { u8::MAX } else { 0 })]
     })
 }

@@ -143,12 +143,12 @@ fn restore(document: &Document, material: &mut Material, kept: &Value) -> Result
     });
     // A glow's darkness was written as alpha, since glTF can only blend.
     if let Some(glow) = material.day.take_if(|_| material.additive) {
-        let darkened = |x, y| {
+        let size = glow.whole_size().into();
+        material.day = Some(document.made_texture(size, [&glow], |[glow], x, y| {
             let [r, g, b, a] = glow.pixels[(y * glow.width + x) as usize].map(u32::from);
             let [r, g, b] = [r, g, b].map(|it| ((it * a + 127) / 255) as u8);
             [r, g, b, u8::MAX]
-        };
-        material.day = Some(document.made_texture([glow.width, glow.height], darkened)?);
+        })?);
     }
     Ok(())
 }
