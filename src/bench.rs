@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::args::number;
 use crate::console::{Console, plain};
+use crate::render::tell_notes;
 use crate::stage::{Stage, StageArgs};
 use crate::table::grouped;
 use crate::unused::unused;
@@ -59,6 +60,7 @@ struct Timing {
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<f32>,
     adapter: String,
+    software: bool,
 }
 
 fn milliseconds(time: Duration) -> f64 {
@@ -71,7 +73,7 @@ impl Bench {
         let chosen = self.stage.train.preset.is_some() || self.stage.train.options.is_some();
         let presets = if chosen { vec![options.preset] } else { Preset::ALL.to_vec() };
         let gpu = Gpu::headless()?;
-        let (mut reported, mut reference) = (Vec::new(), None);
+        let (mut reported, mut told, mut reference) = (Vec::new(), Vec::new(), None);
         for (row, preset) in presets.into_iter().enumerate() {
             let start = Instant::now();
             let mut attempt =
@@ -82,6 +84,10 @@ impl Bench {
             let (mut stage, mut renderer) = (attempt.stage?, Renderer::headless(&gpu));
             let mut timing = self.time(&gpu, &mut renderer, &mut stage, reading)?;
             timing.error = self.error(&mut renderer, &stage.world, &mut reference)?;
+            let mut notes = renderer.notes();
+            notes.retain(|note| !told.contains(note));
+            tell_notes(&notes, console);
+            told.append(&mut notes);
             console.result(&timing, || {
                 let Timing { preset, frame_ms, cpu_ms, draws, triangles, cars, .. } = &timing;
                 let [heading, error] = timing.error.map_or([""; 2].map(String::from), |error| {
@@ -152,6 +158,7 @@ impl Bench {
             lights: list.lighting.lights.len(),
             error: None,
             adapter: gpu.name(),
+            software: gpu.is_software(),
         })
     }
 

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::args::file_ending_in;
 use crate::backups::Backups;
-use crate::console::{Console, shown};
+use crate::console::{Console, plain, shown};
 use crate::stage::{Stage, StageArgs};
 use crate::table::{counted, megabytes};
 
@@ -43,21 +43,16 @@ struct Rendered<'a> {
     #[serde(flatten)]
     counts: &'a Counts,
     openbve_draws: usize,
+    adapter: String,
+    software: bool,
     backups: &'a Backups,
 }
 
-impl From<&DrawList> for Counts {
-    fn from(list: &DrawList) -> Self {
+impl Counts {
+    fn of(list: &DrawList, renderer: &Renderer) -> Self {
         let &DrawList { triangles, cars, objects, .. } = list;
         let (draws, lights) = (list.draws(), list.lighting.lights.len());
-        Self {
-            draws,
-            triangles,
-            lights,
-            cars,
-            objects,
-            texture_bytes: list.library.texture_bytes(),
-        }
+        Self { draws, triangles, lights, cars, objects, texture_bytes: renderer.texture_bytes() }
     }
 }
 
@@ -66,16 +61,24 @@ impl Render {
         let attempt = self.stage.attempt(Disk, &self.target, self.stage.train.options(console)?);
         console.report(&attempt.diagnostics);
         let Stage { mut world, camera, .. } = attempt.stage?;
-        let gpu = Gpu::headless()?;
-        world.budget = self.stage.budget_or(gpu.budget());
-        let list = world.frame(&camera, 0.0);
-        let picture = png(&Renderer::headless(&gpu).picture(list)?)?;
-        let backup = Output::new(attempt.files).write_file(&self.out, picture)?;
+        let (picture, counts, notes, gpu) = Gpu::headless_with(|gpu| {
+            world.budget = self.stage.budget_or(gpu.budget());
+            let (list, mut renderer) = (world.frame(&camera, 0.0), Renderer::headless(gpu));
+            let picture = renderer.picture(list)?;
+            Ok((picture, Counts::of(list, &renderer), renderer.notes(), gpu.clone()))
+        })?;
+        let backup = Output::new(attempt.files).write_file(&self.out, png(&picture)?)?;
 
-        let counts = Counts::from(list);
         let backups = Backups::from_iter(backup);
-        let openbve_draws = world.openbve_draws(&camera);
-        console.result(&Rendered { counts: &counts, openbve_draws, backups: &backups }, || {
+        let rendered = Rendered {
+            counts: &counts,
+            openbve_draws: world.openbve_draws(&camera),
+            adapter: gpu.name(),
+            software: gpu.is_software(),
+            backups: &backups,
+        };
+        tell_notes(&notes, console);
+        console.result(&rendered, || {
             let Counts { draws, triangles, lights, cars, objects, texture_bytes } = counts;
             let figures = [
                 (cars, "car"),
@@ -97,6 +100,10 @@ impl Render {
             )
         })
     }
+}
+
+pub(crate) fn tell_notes(notes: &[String], console: &Console) {
+    notes.iter().for_each(|note| console.tell(format_args!("note: {}\n", plain(note))));
 }
 
 pub(crate) fn png(picture: &Picture) -> Result<Vec<u8>> {

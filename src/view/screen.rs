@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use glam::UVec2;
-use railod_render::{Gpu, Renderer};
+use railod_render::{Gpu, GpuError, Renderer};
 use wgpu::CurrentSurfaceTexture;
 use winit::event::WindowEvent;
 use winit::event_loop::OwnedDisplayHandle;
@@ -13,6 +13,9 @@ use winit::window::Window;
 
 use super::layout;
 use super::viewer::Viewer;
+
+/// In points.
+const NOTES_WIDTH: f32 = 260.0;
 
 pub(super) struct Screen {
     window: Arc<Window>,
@@ -34,17 +37,11 @@ impl Screen {
         let instance = wgpu::Instance::new(
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
         );
-        let surface = instance
-            .create_surface(Arc::clone(&window))
-            .map_err(|_| railod_render::GpuError::NoAdapter)?;
-        let gpu = Gpu::open(&instance, Some(&surface))?;
-        let mut config = surface
-            .get_default_config(&gpu.adapter, 1, 1)
-            .context("the adapter cannot draw to this window")?;
-        config.format = egui_wgpu::preferred_framebuffer_format(
-            &surface.get_capabilities(&gpu.adapter).formats,
-        )?;
-        config.present_mode = wgpu::PresentMode::AutoVsync;
+        let surface =
+            instance.create_surface(Arc::clone(&window)).map_err(|_| GpuError::NoAdapter)?;
+        let (gpu, config) = Gpu::open_with(&instance, Some(&surface), |gpu| {
+            Ok((gpu.clone(), configure(&surface, gpu)?))
+        })?;
 
         let mut painter = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
         let renderer = Renderer::headless(&gpu);
@@ -87,7 +84,8 @@ impl Screen {
         };
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            layout::show(viewer, ui, self.picture_id)
+            layout::show(viewer, ui, self.picture_id);
+            show_notes(ui.ctx(), &self.renderer.notes());
         });
         self.input.handle_platform_output(&self.window, output.platform_output);
         let Gpu { device, queue, .. } = &self.gpu;
@@ -177,4 +175,29 @@ impl Screen {
         self.painter.render(&mut pass.forget_lifetime(), shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
     }
+}
+
+/// Some drivers fail only here, which is still in time to try another.
+fn configure(surface: &wgpu::Surface, gpu: &Gpu) -> Result<wgpu::SurfaceConfiguration, GpuError> {
+    let formats = surface.get_capabilities(&gpu.adapter).formats;
+    let (config, format) = (surface.get_default_config(&gpu.adapter, 1, 1))
+        .zip(egui_wgpu::preferred_framebuffer_format(&formats).ok())
+        .ok_or_else(|| GpuError::Unfit("it cannot draw to this window".into()))?;
+    let config =
+        wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..config };
+    surface.configure(&gpu.device, &config);
+    Ok(config)
+}
+
+/// Says at the top right why the picture may be slow or blurred.
+fn show_notes(context: &egui::Context, notes: &[String]) {
+    let area =
+        egui::Area::new(egui::Id::unique("adapter")).anchor(egui::Align2::RIGHT_TOP, [-4.0, 4.0]);
+    area.interactable(false).show(context, |ui| {
+        ui.set_max_width(NOTES_WIDTH);
+        let backing = ui.visuals().panel_fill;
+        for note in notes {
+            ui.label(egui::RichText::new(note).small().background_color(backing));
+        }
+    });
 }

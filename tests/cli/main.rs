@@ -17,7 +17,9 @@ mod route_info;
 mod route_scenes;
 mod scenes;
 mod slow;
+#[cfg(target_os = "linux")]
+mod weak;
+#[cfg(feature = "bake")]
 #[cfg(all(feature = "view", target_os = "linux"))]
 mod window;
-#[cfg(feature = "bake")]
 mod writing;

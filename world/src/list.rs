@@ -28,6 +28,8 @@ pub struct DrawList {
     pub route_light: Option<RouteLight>,
     /// On a route, the depth at which everything is cut off.
     pub far_plane: Option<f32>,
+    /// What the world's options [say](crate::Options::is_anti_aliased).
+    pub is_anti_aliased: bool,
     /// The geometry and textures. It is the same `Arc` until the world gains or loses some.
     pub library: Arc<Library>,
     /// One draw each, in the order to draw them.
@@ -239,6 +241,10 @@ pub struct Lighting {
     pub offsets: Vec<u32>,
     /// Indices into `lights`.
     pub indices: Vec<u32>,
+    /// Whether the world has any light, in view or not, so that a renderer can get ready for it.
+    pub world_has_lights: bool,
+    /// The same for lights that project a texture.
+    pub world_has_beams: bool,
 }
 
 impl Lighting {

@@ -80,6 +80,11 @@ impl Options {
         self.detail().settings.map(|settings| settings.scaled(self.test_scale))
     }
 
+    /// Whether edges are worth smoothing, which Performance and Low-end give up.
+    pub fn is_anti_aliased(&self) -> bool {
+        matches!(self.preset, Preset::Off | Preset::Balanced)
+    }
+
     pub(crate) fn detail(&self) -> Detail {
         let (settings, test_scale) = (self.custom.or(self.preset.settings()), self.test_scale);
         Detail { settings, test_scale, preset: self.custom.is_none().then_some(self.preset) }

@@ -3,23 +3,35 @@
 use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
-use guillotiere::{AllocId, AtlasAllocator, size2};
 use railod_world::TextureId;
-use railod_world::mesh::Texture;
+use railod_world::mesh::{Alpha, Mip, Texture};
 use rayon::prelude::*;
 use slotmap::SecondaryMap;
 
 use super::device::{Gpu, GpuError};
-use super::texels::{footprint, level_rect, level_rects, levels};
+use super::pages::{Pages, Place, area};
+use super::readback::read_back;
+use super::texels::{bordered, footprint, level_rect, level_rects, levels};
 
 /// Pages larger than this need more than a gigabyte each.
 const LARGEST_PAGE: u32 = 16384;
-/// A page that is full grows by one part in this many.
-const GROWTH: u32 = 8;
 /// An atlas of more than this many texels is made again when under a quarter of it is in use.
 const WORTH_SHRINKING: u64 = 1 << 20;
-/// About this many bytes of mip maps are made at once, on all threads, and then sent.
-const BYTES_AT_ONCE: u64 = 32 << 20;
+/// At most this many bytes of textures are decoded and halved at once, on all threads, unless one is larger.
+const BYTES_AT_ONCE: u64 = 24 << 20;
+/// wgpu keeps a copy of what is on its way. A texture goes in strips, and a load waits for the adapter
+/// once this much has piled up. It is more than a frame uploads, so that frames do not wait.
+const BYTES_ON_THEIR_WAY: usize = 12 << 20;
+const STRIP_TEXELS: u32 = 1 << 18;
+
+/// What the textures are held to.
+#[derive(Clone, Copy)]
+pub(super) struct Caps {
+    /// A longer one is halved.
+    pub(super) side: u32,
+    /// A larger atlas counts as running out of memory.
+    pub(super) bytes: u64,
+}
 
 /// Where a texture's largest level lies. One of no size stands for no texture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,9 +62,8 @@ pub(super) type Upload<'a> = (TextureId, (&'a Arc<Texture>, u32));
 pub(super) struct Atlas {
     pub(super) view: wgpu::TextureView,
     array: wgpu::Texture,
-    /// All of one size, which the array reaches as it is needed.
-    pages: Vec<AtlasAllocator>,
-    slots: SecondaryMap<TextureId, (Slot, AllocId)>,
+    pages: Pages,
+    slots: SecondaryMap<TextureId, (Slot, Place)>,
     /// Texels, borders and smaller levels included.
     in_use: u64,
 }
@@ -61,8 +72,26 @@ fn extent(size: UVec2, pages: u32) -> wgpu::Extent3d {
     wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: pages }
 }
 
-fn area(size: UVec2) -> u64 {
-    u64::from(size.x) * u64::from(size.y)
+fn bytes(size: wgpu::Extent3d) -> u64 {
+    4 * area(uvec2(size.width, size.height)) * u64::from(size.depth_or_array_layers)
+}
+
+fn largest_page(gpu: &Gpu) -> u32 {
+    gpu.device.limits().max_texture_dimension_2d.min(LARGEST_PAGE)
+}
+
+/// The size of the array for some pages. On OpenGL, wgpu takes six square ones for a cube map.
+fn array_size(gpu: &Gpu, pages: &Pages) -> wgpu::Extent3d {
+    let (size, count) = (pages.extent, pages.count() as u32);
+    extent(size, count + u32::from(gpu.is_opengl() && size.x == size.y && count.is_multiple_of(6)))
+}
+
+/// wgpu does not hear when OpenGL has no room for a texture, which then holds nothing.
+fn check_holds_texels(gpu: &Gpu, array: &wgpu::Texture) -> Result<(), GpuError> {
+    let (corner, texel) = (array.as_image_copy(), [1, 2, 3, 4]);
+    gpu.queue.write_texture(corner, &texel, Default::default(), extent(UVec2::ONE, 1));
+    let holds = read_back(gpu, corner, UVec2::ONE, |it| it)? == [texel];
+    holds.then_some(()).ok_or(GpuError::OutOfMemory)
 }
 
 fn create(gpu: &Gpu, size: wgpu::Extent3d) -> (wgpu::Texture, wgpu::TextureView) {
@@ -84,8 +113,10 @@ fn create(gpu: &Gpu, size: wgpu::Extent3d) -> (wgpu::Texture, wgpu::TextureView)
 
 impl Atlas {
     pub(super) fn new(gpu: &Gpu) -> Self {
-        let (array, view) = create(gpu, extent(UVec2::ONE, 1));
-        Self { view, array, pages: Vec::new(), slots: SecondaryMap::new(), in_use: 0 }
+        // On OpenGL, wgpu takes one page for a plain texture.
+        let pages = Pages::new(1 + usize::from(gpu.is_opengl()), largest_page(gpu));
+        let (array, view) = create(gpu, array_size(gpu, &pages));
+        Self { view, array, pages, slots: SecondaryMap::new(), in_use: 0 }
     }
 
     pub(super) fn slot(&self, texture: Option<TextureId>) -> Option<Slot> {
@@ -94,63 +125,87 @@ impl Atlas {
 
     /// Its video memory.
     pub(super) fn bytes(&self) -> u64 {
-        let size = self.array.size();
-        4 * area(uvec2(size.width, size.height)) * u64::from(size.depth_or_array_layers)
+        bytes(self.array.size())
     }
 
     pub(super) fn remove(&mut self, texture: TextureId) {
-        if let Some((slot, room)) = self.slots.remove(texture) {
-            self.pages[slot.page as usize].deallocate(room);
+        if let Some((slot, place)) = self.slots.remove(texture) {
+            self.pages.remove(place);
             self.in_use -= area(footprint(slot.size));
         }
     }
 
-    /// A texture is halved further if it does not fit the adapter.
-    pub(super) fn add(&mut self, gpu: &Gpu, textures: &[Upload]) -> Result<(), GpuError> {
-        let largest = gpu.device.limits().max_texture_dimension_2d.min(LARGEST_PAGE);
-        let sized = textures.iter().map(|&(id, (texture, halvings))| {
-            let sizes =
-                (halvings..).map(|level| level_rect(uvec2(texture.width, texture.height), level).1);
-            (
-                id,
-                sizes
-                    .take(32)
-                    .find(|&size| footprint(size).max_element() <= largest)
-                    .unwrap_or(UVec2::ONE),
-            )
-        });
-        self.make_room(gpu, sized.collect())?;
+    /// A texture is halved further if it does not fit the adapter, or the caps.
+    pub(super) fn add(
+        &mut self,
+        gpu: &Gpu,
+        textures: &[Upload],
+        caps: Caps,
+    ) -> Result<(), GpuError> {
+        let largest = largest_page(gpu);
+        let size = |texture: &Texture, halvings| level_rect(texture.whole_size(), halvings).1;
+        let fitted = |&(id, (texture, mut halvings)): &Upload| {
+            let fits =
+                |it: UVec2| it.max_element() <= caps.side && footprint(it).max_element() <= largest;
+            while !fits(size(texture, halvings)) {
+                halvings += 1;
+            }
+            (id, Arc::clone(texture), halvings)
+        };
+        let textures: Vec<_> = textures.iter().map(fitted).collect();
+        let sizes = textures.iter().map(|(id, texture, halvings)| (*id, size(texture, *halvings)));
+        self.make_room(gpu, sizes, caps.bytes)?;
 
-        let mut rest = textures;
+        let (mut rest, mut on_their_way) = (&textures[..], 0);
         while !rest.is_empty() {
             let mut bytes = 0;
-            let fits = |(_, (texture, _)): &&Upload| {
+            let fitting = rest.iter().take_while(|(_, texture, _)| {
                 bytes += texture.bytes(0);
-                bytes - texture.bytes(0) < BYTES_AT_ONCE
-            };
-            let (now, later) = rest.split_at(rest.iter().take_while(fits).count());
-            let made = now.par_iter().map(|&(id, (texture, _))| {
-                (self.slots[id].0, levels(texture, self.slots[id].0.size))
+                bytes <= BYTES_AT_ONCE
             });
-            for (slot, levels) in made.collect::<Vec<_>>() {
-                for ((offset, size), texels) in
-                    level_rects(slot.size).zip(levels).filter(|(_, it)| !it.is_empty())
-                {
-                    let layout = wgpu::TexelCopyBufferLayout {
-                        bytes_per_row: Some((size.x + 2) * 4),
-                        ..Default::default()
-                    };
-                    gpu.queue.write_texture(
-                        slot.corner(&self.array, offset),
-                        texels.as_flattened(),
-                        layout,
-                        extent(size + 2, 1),
-                    );
+            let (now, later) = rest.split_at(fitting.count().max(1));
+            let made = now.par_iter().map(|(_, texture, halvings)| levels(texture, *halvings));
+            for ((id, texture, _), levels) in now.iter().zip(made.collect::<Vec<_>>()) {
+                let slot = self.slots[*id].0;
+                for ((offset, _), mip) in level_rects(slot.size).zip(levels) {
+                    self.write(gpu, (slot, offset), (&mip, texture.alpha), &mut on_their_way)?;
                 }
             }
-            // Until they are submitted, wgpu keeps a copy of them all.
-            gpu.queue.submit([]);
             rest = later;
+        }
+        if on_their_way > 0 {
+            gpu.queue.submit([]);
+        }
+        Ok(())
+    }
+
+    fn write(
+        &self,
+        gpu: &Gpu,
+        (slot, offset): (Slot, UVec2),
+        (mip, alpha): (&Mip, Alpha),
+        on_their_way: &mut usize,
+    ) -> Result<(), GpuError> {
+        let size = uvec2(mip.width, mip.height) + 2;
+        let strip = STRIP_TEXELS.div_ceil(size.x);
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * 4), ..Default::default() };
+        for top in (0..size.y).step_by(strip as usize) {
+            let rows = strip.min(size.y - top);
+            let texels = bordered(mip, top..top + rows, alpha);
+            let corner = slot.corner(&self.array, offset + UVec2::Y * top);
+            gpu.queue.write_texture(
+                corner,
+                texels.as_flattened(),
+                layout,
+                extent(size.with_y(rows), 1),
+            );
+            *on_their_way += size_of_val(&texels[..]);
+            if *on_their_way > BYTES_ON_THEIR_WAY {
+                *on_their_way = 0;
+                gpu.queue.submit([]);
+                gpu.wait()?;
+            }
         }
         Ok(())
     }
@@ -161,8 +216,11 @@ impl Atlas {
             return Ok(false);
         }
         let mut smaller = Self::new(gpu);
-        smaller
-            .make_room(gpu, self.slots.iter().map(|(id, (slot, _))| (id, slot.size)).collect())?;
+        smaller.make_room(
+            gpu,
+            self.slots.iter().map(|(id, (slot, _))| (id, slot.size)),
+            u64::MAX,
+        )?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         for (id, &(slot, _)) in &self.slots {
             let (from, to) = (
@@ -177,64 +235,42 @@ impl Atlas {
     }
 
     /// Gives each size a slot, and grows the array to hold them. No slot moves.
-    fn make_room(&mut self, gpu: &Gpu, mut sizes: Vec<(TextureId, UVec2)>) -> Result<(), GpuError> {
-        let limits = gpu.device.limits();
-        let largest = limits.max_texture_dimension_2d.min(LARGEST_PAGE);
-        sizes.sort_by_key(|&(_, size)| std::cmp::Reverse(area(footprint(size))));
-        let old = self.array.size();
-        let mut needed = uvec2(old.width, old.height);
-        for (id, size) in sizes {
-            let (page, room) = self.allocate(footprint(size), largest);
-            let origin = uvec2(room.rectangle.min.x as u32, room.rectangle.min.y as u32);
-            self.slots.insert(id, (Slot { origin: origin + 1, size, page }, room.id));
+    fn make_room(
+        &mut self,
+        gpu: &Gpu,
+        sizes: impl Iterator<Item = (TextureId, UVec2)>,
+        most_bytes: u64,
+    ) -> Result<(), GpuError> {
+        let (old, was_empty) = (self.array.size(), self.slots.is_empty());
+        let rooms = sizes.map(|(id, size)| ((id, size), footprint(size))).collect();
+        for ((id, size), place) in self.pages.add(rooms) {
+            self.slots
+                .insert(id, (Slot { origin: place.corner + 1, size, page: place.page }, place));
             self.in_use += area(footprint(size));
-            needed = needed.max(origin + footprint(size));
         }
-        let new = extent(needed, self.pages.len().max(1) as u32);
-        if new.depth_or_array_layers > limits.max_texture_array_layers {
-            return Err(GpuError::TooLarge("the textures"));
-        } else if new != old {
-            let (array, view) = create(gpu, new);
+        let new = array_size(gpu, &self.pages);
+        let most_pages = gpu.device.limits().max_texture_array_layers;
+        if new == old {
+            return Ok(());
+        } else if new.depth_or_array_layers > most_pages || bytes(new) > most_bytes {
+            return Err(GpuError::OutOfMemory);
+        }
+        let (array, view) = gpu.checked(|| Ok(create(gpu, new)))?;
+        if gpu.is_opengl() {
+            check_holds_texels(gpu, &array)?;
+        }
+        if !was_empty {
+            let pages = old.depth_or_array_layers.min(new.depth_or_array_layers);
+            let kept = extent(uvec2(old.width, old.height), pages);
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            encoder.copy_texture_to_texture(self.array.as_image_copy(), array.as_image_copy(), old);
+            encoder.copy_texture_to_texture(
+                self.array.as_image_copy(),
+                array.as_image_copy(),
+                kept,
+            );
             gpu.queue.submit([encoder.finish()]);
-            (self.array, self.view) = (array, view);
         }
+        (self.array, self.view) = (array, view);
         Ok(())
-    }
-
-    fn allocate(&mut self, room: UVec2, largest: u32) -> (u32, guillotiere::Allocation) {
-        let wanted = size2(room.x as i32, room.y as i32);
-        loop {
-            if let Some(found) = (0..)
-                .zip(&mut self.pages)
-                .find_map(|(page, free)| Some((page, free.allocate(wanted)?)))
-            {
-                return found;
-            }
-            let Some(page) = self
-                .pages
-                .first_mut()
-                .filter(|page| page.size().area() < (largest * largest) as i32)
-            else {
-                let side = if self.pages.is_empty() {
-                    wanted
-                } else {
-                    size2(largest as i32, largest as i32)
-                };
-                self.pages.push(AtlasAllocator::new(side));
-                continue;
-            };
-            // A strip along the shorter side, wide enough for this one.
-            let size = uvec2(page.size().width as u32, page.size().height as u32).max(room);
-            let strip = room.max(size / GROWTH);
-            let grown = if size.x < size.y {
-                size.with_x(size.x + strip.x)
-            } else {
-                size.with_y(size.y + strip.y)
-            };
-            let grown = grown.min(UVec2::splat(largest));
-            page.grow(size2(grown.x as i32, grown.y as i32));
-        }
     }
 }

@@ -1,21 +1,33 @@
 //! The adapter and its device.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use railod_world::lights::Budget;
+
+use super::adapters::describe;
+
+/// How to get an adapter that works.
+const ADVICE: &str = if cfg!(windows) {
+    "install the latest graphics driver from Windows Update, or from Intel, AMD or NVIDIA"
+} else if cfg!(target_vendor = "apple") {
+    "update macOS, as drawing needs Metal"
+} else {
+    "install a Vulkan or OpenGL 4.3 driver; Mesa's needs no GPU, and on Debian, Ubuntu and Fedora is the package mesa-vulkan-drivers"
+};
 
 /// Why nothing could be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GpuError {
     /// The machine has no graphics adapter that wgpu can use.
-    #[error(
-        "no graphics adapter was found: install a Vulkan, Metal or Direct3D 12 driver (on Debian or Ubuntu, `sudo apt-get install mesa-vulkan-drivers` needs no GPU)"
-    )]
+    #[error("no graphics adapter was found: {ADVICE}")]
     NoAdapter,
+    /// Every adapter lacks something, or failed. It holds the name and the cause for each.
+    #[error("no graphics adapter here can draw ({0}): {ADVICE}")]
+    Unfit(String),
     /// The device was lost, as when its driver restarts. Open a new one to go on.
     #[error("the graphics device was lost ({0}); try again")]
     Lost(String),
-    /// The adapter ran out of memory.
+    /// The adapter ran out of memory, however small the textures were made.
     #[error("the graphics adapter ran out of memory; try a smaller picture or a lower quality")]
     OutOfMemory,
     /// Something passes one of the adapter's limits.
@@ -51,37 +63,26 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// Set only for a device that was opened here.
     loss: Arc<OnceLock<GpuError>>,
-    /// The same: the first error outside the renderer's own calls.
-    failure: Arc<OnceLock<GpuError>>,
+    /// The same: the first error outside the renderer's own calls, until it has been reported.
+    failure: Arc<Mutex<Option<GpuError>>>,
+    /// The better adapters that failed, each with its cause.
+    passed_over: Arc<[String]>,
 }
 
 impl Gpu {
-    /// Opens the best adapter, for drawing without a window. wgpu's environment variables apply.
-    pub fn headless() -> Result<Self, GpuError> {
-        Self::open(
-            &wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()),
-            None,
-        )
-    }
-
-    /// Opens the best adapter that can draw to `surface`.
-    pub fn open(
-        instance: &wgpu::Instance,
-        surface: Option<&wgpu::Surface>,
+    pub(super) fn request(
+        adapter: wgpu::Adapter,
+        passed_over: &[String],
     ) -> Result<Self, GpuError> {
-        let options = wgpu::RequestAdapterOptions {
-            power_preference: wgpu::PowerPreference::from_env()
-                .unwrap_or(wgpu::PowerPreference::HighPerformance),
-            compatible_surface: surface,
+        let descriptor = wgpu::DeviceDescriptor {
+            required_limits: adapter.limits(),
+            // Otherwise wgpu sets aside hundreds of megabytes at a time.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|_| GpuError::NoAdapter)?;
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| GpuError::Driver(cause.to_string()))?;
-        let gpu = Self::new(adapter, device, queue);
+        let gpu = Self { passed_over: passed_over.into(), ..Self::new(adapter, device, queue) };
         let loss = Arc::clone(&gpu.loss);
         gpu.device.set_device_lost_callback(move |reason, message| {
             loss.get_or_init(|| {
@@ -90,18 +91,38 @@ impl Gpu {
         });
         // wgpu would panic. What a lost device refuses comes here, and the loss is reported instead.
         let failure = Arc::clone(&gpu.failure);
-        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = failure.set(error.into())));
+        gpu.device.on_uncaptured_error(Arc::new(move |error| {
+            _ = failure.lock().map(|mut first| _ = first.get_or_insert(error.into()));
+        }));
         Ok(gpu)
     }
 
     /// Uses a device that the host has opened. Its callbacks are left alone, so a loss is the host's to hear of.
     pub fn new(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        Self { adapter, device, queue, loss: Arc::default(), failure: Arc::default() }
+        let (loss, failure, passed_over) = Default::default();
+        Self { adapter, device, queue, loss, failure, passed_over }
     }
 
     /// The adapter's name.
     pub fn name(&self) -> String {
         self.adapter.get_info().name
+    }
+
+    /// Whether the processor does the drawing.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// What a user should know: which better adapters failed, and whether this is a software one.
+    pub fn notes(&self) -> Vec<String> {
+        let name = describe(&self.adapter.get_info());
+        let failed = self.passed_over.iter().map(|cause| format!("Could not use {cause}."));
+        let slow = format!("{name} is a software adapter, far slower than a graphics card.");
+        failed.chain(self.is_software().then_some(slow)).collect()
+    }
+
+    pub(super) fn is_opengl(&self) -> bool {
+        self.adapter.get_info().backend == wgpu::Backend::Gl
     }
 
     /// How many lights this adapter should draw.
@@ -117,8 +138,15 @@ impl Gpu {
 
     /// Waits until everything submitted has been drawn.
     pub fn wait(&self) -> Result<(), GpuError> {
-        let poll = || self.device.poll(wgpu::PollType::wait_indefinitely());
-        self.checked(|| poll().map(drop).map_err(|cause| GpuError::Driver(cause.to_string())))
+        self.checked(|| {
+            loop {
+                match self.device.poll(wgpu::PollType::wait_indefinitely()) {
+                    // OpenGL waits for four seconds at most.
+                    Err(wgpu::PollError::Timeout) if self.is_opengl() => {}
+                    done => break done.map(drop).map_err(|it| GpuError::Driver(it.to_string())),
+                }
+            }
+        })
     }
 
     /// Catches the errors that some work on this thread causes, so that they reach no handler of the host's.
@@ -136,7 +164,7 @@ impl Gpu {
             .rev()
             .map(|scope| pollster::block_on(scope.pop()))
             .fold(None, Option::or);
-        let error = caught.map(GpuError::from).or_else(|| self.failure.get().cloned());
+        let error = caught.map(GpuError::from).or_else(|| self.failure.lock().ok()?.take());
         // A loss first shows as other errors, and is only reported once the device has been polled.
         if error.is_some() {
             let _ = self.device.poll(wgpu::PollType::wait_indefinitely());

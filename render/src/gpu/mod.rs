@@ -1,10 +1,14 @@
 //! Draws a draw list with wgpu.
 
+mod adapters;
 mod atlas;
 mod device;
 mod layout;
+mod pages;
 mod picture;
 mod pipelines;
+mod programs;
+mod readback;
 mod renderer;
 mod resident;
 mod stream;

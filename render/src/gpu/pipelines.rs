@@ -1,4 +1,4 @@
-//! Pipelines, each compiled when a frame first needs it.
+//! Pipelines, each compiled once.
 
 use std::collections::HashMap;
 
@@ -6,6 +6,7 @@ use railod_world::mesh::{CUT_OUT_THRESHOLD, SOLID_ALPHA};
 use railod_world::{Blend, Instance, Sprite};
 use wgpu::{BindingType, BufferBindingType, ShaderStages, TextureFormat, VertexStepMode};
 
+use super::device::Gpu;
 use super::layout::PassLayout;
 use super::vertex::GpuVertex;
 
@@ -50,6 +51,8 @@ pub(super) enum Program {
     Panes(Features),
     Sky,
     Sprites,
+    /// Copies a finished picture to an sRGB target.
+    Decode,
 }
 
 /// What a pipeline takes from a pass: its formats, its samples, and whether depth is reversed.
@@ -57,6 +60,8 @@ type Attachments = (Option<TextureFormat>, TextureFormat, u32, bool);
 
 pub(super) struct Pipelines {
     device: wgpu::Device,
+    /// On OpenGL, wgpu cannot read a texture of several samples.
+    pub(super) reads_samples: bool,
     pub(super) frame_layout: wgpu::BindGroupLayout,
     pub(super) sampler: wgpu::Sampler,
     surface: wgpu::ShaderModule,
@@ -64,7 +69,8 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub(super) fn new(device: &wgpu::Device) -> Self {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let device = &gpu.device;
         let buffer =
             |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let storage = buffer(BufferBindingType::Storage { read_only: true });
@@ -85,6 +91,7 @@ impl Pipelines {
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
         Self {
             device: device.clone(),
+            reads_samples: !gpu.is_opengl(),
             frame_layout: layout(device, &bindings),
             sampler: device.create_sampler(&wgpu::SamplerDescriptor {
                 mag_filter,
@@ -96,13 +103,36 @@ impl Pipelines {
         }
     }
 
+    pub(super) fn count(&self) -> usize {
+        self.compiled.len()
+    }
+
+    /// `None` if it was compiled before.
+    pub(super) fn get_new(
+        &mut self,
+        pass: &PassLayout,
+        program: Program,
+    ) -> Option<wgpu::RenderPipeline> {
+        (!self.compiled.contains_key(&key(pass, program))).then(|| self.get(pass, program))
+    }
+
     pub(super) fn get(&mut self, pass: &PassLayout, program: Program) -> wgpu::RenderPipeline {
-        let key = ((pass.color, pass.depth, pass.samples, pass.range.is_reversed), program);
+        let key = key(pass, program);
         self.compiled.get(&key).cloned().unwrap_or_else(|| {
             let pipeline = self.compile(pass, program);
             self.compiled.insert(key, pipeline.clone());
             pipeline
         })
+    }
+
+    /// For the texture of an earlier pass.
+    fn source_layout(&self, stage: ShaderStages, multisampled: bool) -> wgpu::BindGroupLayout {
+        let sample_type = wgpu::TextureSampleType::Float { filterable: false };
+        let view_dimension = wgpu::TextureViewDimension::D2;
+        layout(
+            &self.device,
+            &[(stage, BindingType::Texture { sample_type, view_dimension, multisampled })],
+        )
     }
 
     fn compile(&self, pass: &PassLayout, program: Program) -> wgpu::RenderPipeline {
@@ -111,25 +141,23 @@ impl Pipelines {
         };
         let has_coverage = pass.samples > 1 && pass.color.is_some();
         let mut constants = vec![("STORED", f64::from(pass.takes_stored_values()))];
-        let (mut depth_binding, mut buffers, mut blend, mut is_cut_out) =
+        let (mut source_binding, mut buffers, mut blend, mut is_cut_out) =
             (None, Vec::new(), None, false);
         let module = match program {
             Program::Sky => module(&self.device, include_str!("shaders/sky.wgsl")),
+            Program::Decode => {
+                source_binding = Some(self.source_layout(ShaderStages::FRAGMENT, false));
+                module(&self.device, include_str!("shaders/decode.wgsl"))
+            }
             Program::Sprites => {
-                let (multisampled, view_dimension) =
-                    (pass.samples > 1, wgpu::TextureViewDimension::D2);
-                let depth = BindingType::Texture {
-                    sample_type: wgpu::TextureSampleType::Depth,
-                    view_dimension,
-                    multisampled,
-                };
-                depth_binding = Some(layout(&self.device, &[(ShaderStages::VERTEX, depth)]));
+                let samples = if self.reads_samples { pass.samples } else { 1 };
+                source_binding = Some(self.source_layout(ShaderStages::VERTEX, samples > 1));
                 buffers.push(buffer(size_of::<Sprite>(), VertexStepMode::Instance, &SPRITE[..]));
                 blend = Some(SCREEN);
-                let kind =
-                    if multisampled { "texture_depth_multisampled_2d" } else { "texture_depth_2d" };
+                // Not as a depth texture, whose texels GLSL can only compare.
+                let kind = if samples > 1 { "texture_multisampled_2d" } else { "texture_2d" };
                 let prelude =
-                    format!("alias Depths = {kind};\nconst DEPTH_SAMPLES = {}u;\n", pass.samples);
+                    format!("alias Depths = {kind}<f32>;\nconst DEPTH_SAMPLES = {samples}u;\n");
                 module(&self.device, &(prelude + include_str!("shaders/sprite.wgsl")))
             }
             Program::Batch(features) | Program::Panes(features) => {
@@ -164,8 +192,8 @@ impl Pipelines {
             }
         };
         // Sprites go over the resolved picture, and read the depth that the others test against.
-        let (is_overlay, is_sky) = (program == Program::Sprites, program == Program::Sky);
-        let groups = [Some(&self.frame_layout), depth_binding.as_ref()];
+        let (is_overlay, is_sky) = (source_binding.is_some(), program == Program::Sky);
+        let groups = [Some(&self.frame_layout), source_binding.as_ref()];
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups[..1 + usize::from(is_overlay)],
             ..Default::default()
@@ -213,6 +241,10 @@ impl Pipelines {
             cache: None,
         })
     }
+}
+
+fn key(pass: &PassLayout, program: Program) -> (Attachments, Program) {
+    ((pass.color, pass.depth, pass.samples, pass.range.is_reversed), program)
 }
 
 fn module(device: &wgpu::Device, source: &str) -> wgpu::ShaderModule {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use railod_world::{DrawList, Library};
 
+use super::atlas::Caps;
 use super::device::{Gpu, GpuError};
 use super::pipelines::Pipelines;
 use super::resident::Resident;
@@ -12,22 +13,30 @@ use super::view_pass::ViewPass;
 
 /// A few milliseconds of making mip maps and copying.
 const UPLOAD_CAP: u64 = 8 << 20;
+/// If textures of this many texels across do not fit, something else has taken the memory.
+const SMALLEST_SIDE: u32 = 64;
 
-/// Draws [`DrawList`]s with clustered forward lighting: into a host's own pass, or by itself with
-/// 4x anti-aliasing.
+/// Draws [`DrawList`]s with clustered forward lighting: into a host's own pass, or by itself.
+///
+/// When the adapter runs out of memory, it halves the largest textures until the frame can be drawn.
 pub struct Renderer {
     /// How many bytes of new shapes and textures one frame may upload, those in view first. A shape
     /// is left out until all of it is there, and one thing larger than this goes alone in its frame.
     ///
     /// A world's first frame uploads everything, as does the first after its texture size cap changes.
     pub upload_cap: u64,
+    /// The most video memory that textures may grow to. Passing it is like running out.
+    pub texture_memory_cap: u64,
+    /// Whether [`draw`](Self::draw) takes four samples a pixel. `None` follows the world's preset.
+    pub anti_aliasing: Option<bool>,
     pub(super) gpu: Gpu,
     pub(super) format: wgpu::TextureFormat,
     pipelines: Pipelines,
     resident: Resident,
     /// The world's update that is being drawn, and the bytes that had been sent before it.
     frame: (u64, u64),
-    own: Option<(ViewPass, Targets)>,
+    texture_side_cap: Option<u32>,
+    own: Option<Targets>,
 }
 
 impl Renderer {
@@ -40,64 +49,38 @@ impl Renderer {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self {
             upload_cap: UPLOAD_CAP,
+            texture_memory_cap: u64::MAX,
+            anti_aliasing: None,
             gpu: gpu.clone(),
             format,
-            pipelines: Pipelines::new(&gpu.device),
+            pipelines: Pipelines::new(gpu),
             resident: Resident::new(gpu),
             frame: (0, 0),
+            texture_side_cap: None,
             own: None,
         }
     }
 
     /// Submits a frame to `target`, which has the size of the list's camera.
     pub fn draw(&mut self, list: &DrawList, target: &wgpu::TextureView) -> Result<(), GpuError> {
-        let (gpu, size) = (self.gpu.clone(), list.camera.size);
-        let (mut view, targets) = match self.own.take() {
-            Some(own) if own.1.size == size => own,
-            old => {
-                let view =
-                    old.map_or_else(|| ViewPass::new(&gpu, own_layout(self.format)), |old| old.0);
-                (view, gpu.checked(|| Targets::new(&gpu, size, self.format))?)
-            }
-        };
-        view.layout.range.far = list.far_plane.unwrap_or(f32::INFINITY);
-        self.prepare(list, &mut view)?;
-        gpu.checked(|| {
-            targets.submit(&gpu, &view, target);
-            Ok(())
-        })?;
-        self.own = Some((view, targets));
-        Ok(())
+        self.guarded(&list.library, |renderer| renderer.submit(list, target, true))
     }
 
     /// Uploads what has changed, and makes a view ready to [paint](ViewPass::paint). Call it before
     /// the pass begins, and submit that pass before preparing the same view again.
+    ///
+    /// It also compiles all that the world's shapes could need as they fade or are lit.
     pub fn prepare(&mut self, list: &DrawList, view: &mut ViewPass) -> Result<(), GpuError> {
-        // A view that is prepared twice for one update is being drawn in a new frame all the same.
-        let is_new_frame =
-            view.update.replace(list.update) == Some(list.update) || self.frame.0 != list.update;
-        if is_new_frame {
-            self.frame = (list.update, self.resident.sent);
-        }
-        let left = self.upload_cap.saturating_sub(self.resident.sent - self.frame.1);
-        self.guarded(|Self { gpu, resident, pipelines, .. }| {
-            let is_loading = resident.follow(gpu, &list.library)?;
-            resident.upload(
-                gpu,
-                Some(list),
-                if is_loading { u64::MAX } else { left },
-                is_new_frame,
-            )?;
-            view.prepare(gpu, list, resident, pipelines)
+        let gpu = self.gpu.clone();
+        self.guarded(&list.library, |renderer| {
+            let filled = gpu.checked(|| renderer.fill(list, view));
+            filled.inspect_err(|_| *view = ViewPass::new(&gpu, view.layout))
         })
     }
 
     /// Uploads all of a library now, whatever the cap: behind a loading screen, say.
     pub fn load(&mut self, library: &Arc<Library>) -> Result<(), GpuError> {
-        self.guarded(|Self { gpu, resident, .. }| {
-            resident.follow(gpu, library)?;
-            resident.upload(gpu, None, u64::MAX, true)
-        })
+        self.guarded(library, |renderer| renderer.upload_all(library))
     }
 
     /// Whether all of the last library that it saw is on the GPU.
@@ -114,19 +97,121 @@ impl Renderer {
     pub fn resident_bytes(&self) -> u64 {
         let shapes =
             self.resident.shapes.values().map(|shape| shape.vertices.size() + shape.indices.size());
-        self.resident.atlas.bytes() + shapes.sum::<u64>()
+        self.texture_bytes() + shapes.sum::<u64>()
     }
 
-    /// After a failure nothing on the GPU can be trusted, so the next frame starts afresh.
-    fn guarded(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<(), GpuError>,
-    ) -> Result<(), GpuError> {
-        let gpu = self.gpu.clone();
-        gpu.checked(|| work(self)).inspect_err(|_| {
-            if let Ok(resident) = gpu.checked(|| Ok(Resident::new(&gpu))) {
-                (self.resident, self.frame) = (resident, (0, 0));
-            }
-        })
+    /// The video memory of its atlas: every texture and mip map, and the room between them.
+    pub fn texture_bytes(&self) -> u64 {
+        self.resident.atlas.bytes()
     }
+
+    /// The longest side that it has held textures to since memory ran out, if it has.
+    pub fn texture_side_cap(&self) -> Option<u32> {
+        self.texture_side_cap
+    }
+
+    /// What a user should know: the [adapter's notes](Gpu::notes), and whether memory ran out.
+    pub fn notes(&self) -> Vec<String> {
+        let halved = self.texture_side_cap.map(|side| {
+            format!("Graphics memory ran out, so textures are halved to at most {side} pixels.")
+        });
+        self.gpu.notes().into_iter().chain(halved).collect()
+    }
+
+    /// How many pipelines it has compiled. A frame that adds to them may be slow.
+    pub fn pipeline_count(&self) -> usize {
+        self.pipelines.count()
+    }
+
+    fn caps(&self) -> Caps {
+        Caps { side: self.texture_side_cap.unwrap_or(u32::MAX), bytes: self.texture_memory_cap }
+    }
+
+    pub(super) fn upload_all(&mut self, library: &Arc<Library>) -> Result<(), GpuError> {
+        if self.resident.follow(&self.gpu, library)? {
+            self.own = None;
+        }
+        self.resident.upload(&self.gpu, None, self.caps(), u64::MAX, true)
+    }
+
+    fn fill(&mut self, list: &DrawList, view: &mut ViewPass) -> Result<(), GpuError> {
+        // A view that is prepared twice for one update is being drawn in a new frame all the same.
+        let is_new_frame =
+            view.update.replace(list.update) == Some(list.update) || self.frame.0 != list.update;
+        if is_new_frame {
+            self.frame = (list.update, self.resident.sent);
+        }
+        let left = self.upload_cap.saturating_sub(self.resident.sent - self.frame.1);
+        let is_loading = self.resident.follow(&self.gpu, &list.library)?;
+        if is_loading {
+            view.unbind();
+        }
+        let allowance = if is_loading { u64::MAX } else { left };
+        self.resident.upload(&self.gpu, Some(list), self.caps(), allowance, is_new_frame)?;
+        view.prepare(&self.gpu, list, &self.resident, &mut self.pipelines)
+    }
+
+    /// Without `looks_ahead`, it compiles only what this frame needs.
+    pub(super) fn submit(
+        &mut self,
+        list: &DrawList,
+        target: &wgpu::TextureView,
+        looks_ahead: bool,
+    ) -> Result<(), GpuError> {
+        let (size, format) = (list.camera.size, self.format);
+        let layout = own_layout(format, self.anti_aliasing.unwrap_or(list.is_anti_aliased));
+        let fits = |own: &Targets| (own.size, own.view.layout.samples) == (size, layout.samples);
+        let mut own = match self.own.take().filter(fits) {
+            Some(own) => own,
+            None => Targets::new(&self.gpu, &mut self.pipelines, size, format, layout)?,
+        };
+        let far = list.far_plane.unwrap_or(f32::INFINITY);
+        (own.view.layout.range.far, own.view.looks_ahead) = (far, looks_ahead);
+        if let Some((view, _)) = &mut own.sprite_depth {
+            view.unbind();
+        }
+        self.fill(list, &mut own.view)?;
+        if let Some((view, _)) = own.sprite_depth.as_mut().filter(|_| own.view.has_sprites()) {
+            (view.layout.range.far, view.looks_ahead) = (far, looks_ahead);
+            view.prepare(&self.gpu, list, &self.resident, &mut self.pipelines)?;
+        }
+        own.submit(&self.gpu, target);
+        self.own = Some(own);
+        Ok(())
+    }
+
+    /// Tries `work` with ever smaller textures for as long as memory runs out. After a failure nothing
+    /// on the GPU can be trusted, so all of it is made afresh.
+    pub(super) fn guarded<T>(
+        &mut self,
+        library: &Library,
+        mut work: impl FnMut(&mut Self) -> Result<T, GpuError>,
+    ) -> Result<T, GpuError> {
+        let (gpu, cap_before) = (self.gpu.clone(), self.texture_side_cap);
+        loop {
+            let error = match gpu.checked(|| work(self)) {
+                Err(GpuError::PictureSize(limit)) => return Err(GpuError::PictureSize(limit)),
+                Err(error) => error,
+                done => return done,
+            };
+            self.own = None;
+            if let Ok(fresh) = gpu.checked(|| Ok((Resident::new(&gpu), Pipelines::new(&gpu)))) {
+                ((self.resident, self.pipelines), self.frame) = (fresh, (0, 0));
+            }
+            let longest = longest_side(library).min(self.caps().side);
+            if error != GpuError::OutOfMemory || longest <= SMALLEST_SIDE {
+                self.texture_side_cap = cap_before;
+                return Err(error);
+            }
+            self.texture_side_cap = Some(longest.next_power_of_two() / 2);
+            // What was dropped is freed only once the adapter has done with it.
+            gpu.queue.submit([]);
+            gpu.wait()?;
+        }
+    }
+}
+
+fn longest_side(library: &Library) -> u32 {
+    let textures = library.textures().into_iter();
+    textures.map(|(it, halvings)| it.whole_size().max_element() >> halvings).max().unwrap_or(0)
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use railod_world::{DrawList, Library, ShapeId, TextureId};
 use slotmap::SecondaryMap;
 
-use super::atlas::Atlas;
+use super::atlas::{Atlas, Caps};
 use super::device::{Gpu, GpuError};
+use super::programs::GroupKind;
 use super::stream::filled;
 use super::vertex::{GpuVertex, Paint};
 
@@ -22,6 +23,8 @@ pub(super) struct Resident {
     library: Arc<Library>,
     pub(super) atlas: Atlas,
     pub(super) shapes: SecondaryMap<ShapeId, ShapeBuffers>,
+    /// Of every shape that the library has had.
+    pub(super) kinds: HashSet<GroupKind>,
     waiting_shapes: Vec<ShapeId>,
     waiting_textures: Vec<TextureId>,
     /// All the bytes ever sent.
@@ -34,6 +37,7 @@ impl Resident {
             library: Arc::default(),
             atlas: Atlas::new(gpu),
             shapes: SecondaryMap::new(),
+            kinds: HashSet::new(),
             waiting_shapes: Vec::new(),
             waiting_textures: Vec::new(),
             sent: 0,
@@ -58,6 +62,8 @@ impl Resident {
         changes.removed_textures.into_iter().for_each(|id| self.atlas.remove(id));
         self.waiting_shapes.retain(|&id| library.shapes.contains_key(id));
         self.waiting_textures.retain(|&id| library.texture(id).is_some());
+        let groups = changes.added_shapes.iter().flat_map(|&id| &library.shapes[id].groups);
+        self.kinds.extend(groups.map(GroupKind::from));
         self.waiting_shapes.extend(changes.added_shapes);
         self.waiting_textures.extend(changes.added_textures);
         if self.waiting_textures.is_empty() && self.atlas.shrink(gpu)? {
@@ -78,6 +84,7 @@ impl Resident {
         &mut self,
         gpu: &Gpu,
         list: Option<&DrawList>,
+        caps: Caps,
         mut allowance: u64,
         mut at_least_one: bool,
     ) -> Result<(), GpuError> {
@@ -123,7 +130,7 @@ impl Resident {
         }
         self.waiting_textures.iter().for_each(|&id| _ = take_texture(id, &mut affords));
 
-        self.atlas.add(gpu, &textures)?;
+        self.atlas.add(gpu, &textures, caps)?;
         self.sent +=
             textures.iter().map(|(_, (texture, halvings))| texture.bytes(*halvings)).sum::<u64>();
         shapes.into_iter().try_for_each(|id| self.upload_shape(gpu, id))?;

@@ -1,11 +1,11 @@
-//! The attachments of the renderer's own passes.
+//! The renderer's own passes, and their attachments.
 
 use glam::UVec2;
-use wgpu::util::TextureBlitter;
-use wgpu::{TextureFormat, TextureUsages, TextureView};
+use wgpu::{LoadOp, Operations, StoreOp, TextureFormat, TextureUsages, TextureView};
 
 use super::device::{Gpu, GpuError};
 use super::layout::PassLayout;
+use super::pipelines::{Pipelines, Program};
 use super::view_pass::ViewPass;
 
 /// Past this, four samples of colour and depth need more than 2 GB.
@@ -13,24 +13,28 @@ const LARGEST_SIDE: u32 = 8192;
 
 pub(super) struct Targets {
     pub(super) size: UVec2,
-    layout: PassLayout,
-    color: TextureView,
+    pub(super) view: ViewPass,
+    /// `None` with one sample a pixel.
+    samples: Option<TextureView>,
     depth: TextureView,
+    /// Where that depth cannot be read, sprites need it drawn again with one sample.
+    pub(super) sprite_depth: Option<(ViewPass, TextureView)>,
     /// An sRGB target would blend in linear light. The picture is then finished in a plain texture,
-    /// and copied from an sRGB view of that.
-    detour: Option<(TextureView, TextureView, TextureBlitter)>,
+    /// and copied.
+    detour: Option<(TextureView, wgpu::RenderPipeline)>,
 }
 
 /// The layout for drawing to views of this format.
-pub(super) fn own_layout(format: TextureFormat) -> PassLayout {
-    PassLayout::new(format.remove_srgb_suffix())
+pub(super) fn own_layout(format: TextureFormat, is_anti_aliased: bool) -> PassLayout {
+    let layout = PassLayout::new(format.remove_srgb_suffix());
+    PassLayout { samples: if is_anti_aliased { layout.samples } else { 1 }, ..layout }
 }
 
-/// A texture to draw to in the first of `formats`, which can be viewed in the rest.
+/// A texture to draw to.
 pub(super) fn texture(
     gpu: &Gpu,
     size: UVec2,
-    formats: &[TextureFormat],
+    format: TextureFormat,
     sample_count: u32,
     usage: TextureUsages,
 ) -> Result<wgpu::Texture, GpuError> {
@@ -44,84 +48,86 @@ pub(super) fn texture(
         mip_level_count: 1,
         sample_count,
         dimension: wgpu::TextureDimension::D2,
-        format: formats[0],
+        format,
         usage: usage | TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &formats[1..],
+        view_formats: &[],
     }))
 }
 
 impl Targets {
-    pub(super) fn new(gpu: &Gpu, size: UVec2, format: TextureFormat) -> Result<Self, GpuError> {
-        let (layout, plain) = (own_layout(format), format.remove_srgb_suffix());
-        let view = |texture: &wgpu::Texture, format| {
-            texture.create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() })
+    pub(super) fn new(
+        gpu: &Gpu,
+        pipelines: &mut Pipelines,
+        size: UVec2,
+        format: TextureFormat,
+        layout: PassLayout,
+    ) -> Result<Self, GpuError> {
+        let attachment = |format, samples, is_read| {
+            let usage =
+                if is_read { TextureUsages::TEXTURE_BINDING } else { TextureUsages::empty() };
+            texture(gpu, size, format, samples, usage).map(|it| it.create_view(&Default::default()))
         };
+        let (plain, has_samples) = (format.remove_srgb_suffix(), layout.samples > 1);
+        let reads_depth = pipelines.reads_samples || !has_samples;
+        let sprite_depth = (!reads_depth).then(|| {
+            let view = ViewPass::new(gpu, PassLayout { color: None, samples: 1, ..layout });
+            attachment(layout.depth, 1, true).map(|depth| (view, depth))
+        });
         let detour = format.is_srgb().then(|| {
-            let finished = texture(gpu, size, &[plain, format], 1, TextureUsages::TEXTURE_BINDING)?;
-            Ok::<_, GpuError>((
-                view(&finished, None),
-                view(&finished, Some(format)),
-                TextureBlitter::new(&gpu.device, format),
-            ))
+            let decode = pipelines.get(&PassLayout::new(format), Program::Decode);
+            attachment(plain, 1, true).map(|finished| (finished, decode))
         });
         Ok(Self {
             size,
-            layout,
-            color: view(
-                &texture(gpu, size, &[plain], layout.samples, TextureUsages::empty())?,
-                None,
-            ),
-            depth: view(
-                &texture(
-                    gpu,
-                    size,
-                    &[layout.depth],
-                    layout.samples,
-                    TextureUsages::TEXTURE_BINDING,
-                )?,
-                None,
-            ),
+            view: ViewPass::new(gpu, layout),
+            samples: has_samples.then(|| attachment(plain, layout.samples, false)).transpose()?,
+            depth: attachment(layout.depth, layout.samples, reads_depth)?,
+            sprite_depth: sprite_depth.transpose()?,
             detour: detour.transpose()?,
         })
     }
 
-    pub(super) fn submit(&self, gpu: &Gpu, view: &ViewPass, target: &TextureView) {
-        use wgpu::{LoadOp, Operations, StoreOp};
-        let finished = self.detour.as_ref().map_or(target, |(plain, ..)| plain);
-        let attachment = |view, resolve_target, load, store| {
-            Some(wgpu::RenderPassColorAttachment {
-                view,
-                depth_slice: None,
-                resolve_target,
-                ops: Operations { load, store },
-            })
+    pub(super) fn submit(&self, gpu: &Gpu, target: &TextureView) {
+        let (view, mut encoder) =
+            (&self.view, gpu.device.create_command_encoder(&Default::default()));
+        let finished = self.detour.as_ref().map_or(target, |(plain, _)| plain);
+        let color = |view, resolve_target: Option<_>, load| {
+            let store = if resolve_target.is_some() { StoreOp::Discard } else { StoreOp::Store };
+            let ops = Operations { load, store };
+            Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })
         };
-        let keep_depth = if view.has_sprites() { StoreOp::Store } else { StoreOp::Discard };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        view.paint(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[attachment(
-                &self.color,
-                Some(finished),
-                LoadOp::Clear(view.clear_color()),
-                StoreOp::Discard,
-            )],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth,
-                depth_ops: Some(Operations {
-                    load: LoadOp::Clear(self.layout.range.farthest()),
-                    store: keep_depth,
-                }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        }));
+        let farthest = view.layout.range.farthest();
+        let depth = |view, is_read| {
+            let store = if is_read { StoreOp::Store } else { StoreOp::Discard };
+            let depth_ops = Some(Operations { load: LoadOp::Clear(farthest), store });
+            Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
+        };
+        let mut pass = |color: Option<_>, depth_stencil_attachment| {
+            let color = color.map(Some);
+            let descriptor = wgpu::RenderPassDescriptor {
+                color_attachments: color.as_slice(),
+                depth_stencil_attachment,
+                ..Default::default()
+            };
+            encoder.begin_render_pass(&descriptor).forget_lifetime()
+        };
+
+        let clear = LoadOp::Clear(view.clear_color());
+        let first = match &self.samples {
+            Some(samples) => color(samples, Some(finished), clear),
+            None => color(finished, None, clear),
+        };
+        let is_read = view.has_sprites() && self.sprite_depth.is_none();
+        view.paint(&mut pass(first, depth(&self.depth, is_read)));
         if view.has_sprites() {
-            let color_attachments = &[attachment(finished, None, LoadOp::Load, StoreOp::Store)];
-            let descriptor = wgpu::RenderPassDescriptor { color_attachments, ..Default::default() };
-            view.paint_sprites(&mut encoder.begin_render_pass(&descriptor), &self.depth);
+            let hiding = self.sprite_depth.as_ref().map_or(&self.depth, |(again, hiding)| {
+                again.paint(&mut pass(None, depth(hiding, true)));
+                hiding
+            });
+            view.paint_sprites(&mut pass(color(finished, None, LoadOp::Load), None), hiding);
         }
-        if let Some((_, srgb, blitter)) = &self.detour {
-            blitter.copy(&gpu.device, &mut encoder, srgb, target);
+        if let Some((_, decode)) = &self.detour {
+            view.paint_quads(&mut pass(color(target, None, clear), None), decode, finished, 1);
         }
         gpu.queue.submit([encoder.finish()]);
     }

@@ -1,8 +1,10 @@
 //! A texture's place in the atlas, and the texels that go there.
 //!
-//! Each texture keeps its own size, with its smaller levels stacked to its right. The shader finds
-//! them by [`level_rect`], and wraps and clamps by itself, so neighbours never bleed. Round each level
+//! Each texture keeps its own size, with level 1 to its right and the rest in a row under that. The shader
+//! finds them by [`level_rect`], and wraps and clamps by itself, so neighbours never bleed. Round each level
 //! runs a border of one texel from its opposite edge, so that a repeating texture has no seam.
+
+use std::ops::Range;
 
 use glam::{UVec2, uvec2};
 use railod_world::mesh::{Alpha, Mip, Texture};
@@ -11,7 +13,11 @@ use railod_world::mesh::{Alpha, Mip, Texture};
 pub(super) fn level_rect(size: UVec2, level: u32) -> (UVec2, UVec2) {
     let origin = match level {
         0 => UVec2::ZERO,
-        _ => uvec2(size.x + 2, size.y - (size.y >> (level - 1)) + 3 * (level - 1)),
+        1 => uvec2(size.x + 2, 0),
+        _ => {
+            let along = size.x / 2 - (size.x >> (level - 1)) + 3 * (level - 2);
+            uvec2(size.x + 2 + along, size.y / 2 + 3)
+        }
     };
     (origin, (size >> level).max(UVec2::ONE))
 }
@@ -25,17 +31,18 @@ pub(super) fn footprint(size: UVec2) -> UVec2 {
     level_rects(size).fold(size, |end, (origin, size)| end.max(origin + size)) + 2
 }
 
-/// Each level from `size` down, bordered, and multiplied by alpha so that filtering leaves no fringe.
-pub(super) fn levels(texture: &Texture, size: UVec2) -> Vec<Vec<[u8; 4]>> {
-    let chain = std::iter::successors(Some(texture.top()), |mip| mip.halved());
-    let wanted = chain.filter(|mip| uvec2(mip.width, mip.height).cmple(size).all());
-    wanted.map(|mip| bordered(&mip, texture.alpha)).collect()
+/// Each level of a texture that has been halved some times.
+pub(super) fn levels(texture: &Texture, halvings: u32) -> Vec<Mip<'_>> {
+    let first = Some(texture.level(halvings)).filter(|mip| !mip.pixels.is_empty());
+    std::iter::successors(first, |mip| mip.halved()).collect()
 }
 
-fn bordered(mip: &Mip, alpha: Alpha) -> Vec<[u8; 4]> {
-    let rows = mip.pixels.chunks(mip.width.max(1) as usize);
-    let mut pixels = Vec::with_capacity((mip.width as usize + 2) * (mip.height as usize + 2));
-    for row in rows.clone().next_back().into_iter().chain(rows.clone()).chain(rows.take(1)) {
+/// Some rows of a level with its border, multiplied by alpha so that filtering leaves no fringe.
+pub(super) fn bordered(mip: &Mip, rows: Range<u32>, alpha: Alpha) -> Vec<[u8; 4]> {
+    let width = mip.width as usize;
+    let mut pixels = Vec::with_capacity((width + 2) * rows.len());
+    for y in rows.map(|y| (y + mip.height - 1) % mip.height) {
+        let row = &mip.pixels[y as usize * width..][..width];
         pixels.extend(row.last());
         pixels.extend_from_slice(row);
         pixels.extend(row.first());

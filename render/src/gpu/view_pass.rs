@@ -8,7 +8,8 @@ use wgpu::{BindingResource, BufferUsages};
 
 use super::device::{Gpu, GpuError};
 use super::layout::PassLayout;
-use super::pipelines::{Features, Pipelines, Program, bind};
+use super::pipelines::{Pipelines, Program, bind};
+use super::programs::Programs;
 use super::resident::Resident;
 use super::stream::Stream;
 use super::uniforms::{FrameUniform, GpuLight};
@@ -42,9 +43,14 @@ pub struct ViewPass {
     clear_color: wgpu::Color,
     sky: Option<wgpu::RenderPipeline>,
     draws: Vec<Draw>,
-    /// Each pipeline with how many corners or sprites it draws.
     pane_draw: Option<(wgpu::RenderPipeline, u32)>,
-    sprite_draw: Option<(wgpu::RenderPipeline, u32)>,
+    /// With the buffer of sprites, and how many.
+    sprite_draw: Option<(wgpu::RenderPipeline, wgpu::Buffer, u32)>,
+    /// Whether it gets ready the pipelines that later frames may need.
+    pub(super) looks_ahead: bool,
+    /// Many drivers finish a pipeline only at its first draw, so each new one draws from `zeros`.
+    rehearsed: Vec<wgpu::RenderPipeline>,
+    zeros: Stream,
     device: wgpu::Device,
     /// The world's update that it was last prepared for.
     pub(super) update: Option<u64>,
@@ -70,6 +76,9 @@ impl ViewPass {
             draws: Vec::new(),
             pane_draw: None,
             sprite_draw: None,
+            looks_ahead: true,
+            rehearsed: Vec::new(),
+            zeros: vertices("nothing"),
             device: gpu.device.clone(),
             update: None,
         }
@@ -87,6 +96,11 @@ impl ViewPass {
         if let Some(sky) = &self.sky {
             pass.set_pipeline(sky);
             pass.draw(0..12, 0..1);
+        }
+        for pipeline in &self.rehearsed {
+            pass.set_pipeline(pipeline);
+            (0..2).for_each(|slot| pass.set_vertex_buffer(slot, self.zeros.buffer.slice(..)));
+            pass.draw(0..3, 0..1);
         }
         pass.set_vertex_buffer(1, self.instances.buffer.slice(..));
         for draw in &self.draws {
@@ -111,22 +125,38 @@ impl ViewPass {
 
     /// Records the distant lamps and flares in a later pass, which has the finished picture with one
     /// sample a pixel, and no depth attachment. `depth` is the first pass's, which hides their sources.
+    ///
+    /// On OpenGL, `depth` must have one sample a pixel.
     pub fn paint_sprites(&self, pass: &mut wgpu::RenderPass, depth: &wgpu::TextureView) {
-        let Some(((pipeline, count), (bindings, _))) =
-            self.sprite_draw.as_ref().zip(self.bindings.as_ref())
-        else {
-            return;
-        };
-        let depth = bind(
-            &self.device,
-            &pipeline.get_bind_group_layout(1),
-            [BindingResource::TextureView(depth)],
-        );
+        if let Some((pipeline, sprites, count)) = &self.sprite_draw {
+            pass.set_vertex_buffer(0, sprites.slice(..));
+            self.paint_quads(pass, pipeline, depth, *count);
+        }
+    }
+
+    /// Records a pipeline that reads the texture of an earlier pass.
+    pub(super) fn paint_quads(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        pipeline: &wgpu::RenderPipeline,
+        source: &wgpu::TextureView,
+        count: u32,
+    ) {
+        let Some((bindings, _)) = &self.bindings else { return };
+        let layout = pipeline.get_bind_group_layout(1);
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, bindings, &[]);
-        pass.set_bind_group(1, &depth, &[]);
-        pass.set_vertex_buffer(0, self.sprites.buffer.slice(..));
-        pass.draw(0..4, 0..*count);
+        pass.set_bind_group(
+            1,
+            &bind(&self.device, &layout, [BindingResource::TextureView(source)]),
+            &[],
+        );
+        pass.draw(0..4, 0..count);
+    }
+
+    /// Lets go of an atlas that is about to be replaced, so that two are not held at once.
+    pub(super) fn unbind(&mut self) {
+        self.bindings = None;
     }
 
     /// A failure leaves nothing to paint.
@@ -201,68 +231,50 @@ impl ViewPass {
 
     fn record(&mut self, list: &DrawList, resident: &Resident, pipelines: &mut Pipelines) {
         let (layout, environment) = (self.layout, &list.environment);
-        let mut pipeline = |program| pipelines.get(&layout, program);
         let has_color = layout.color.is_some();
-        let lit = has_color && list.lighting.grid.is_some();
-        let projectors = lit && list.lighting.beams.iter().any(Option::is_some);
+        let programs = Programs::new(list, has_color);
+        let mut pipeline = |program| pipelines.get(&layout, program);
 
         self.draws.clear();
-        let on_route = list.route_light.is_some();
-        let common = Features { lit, projectors, on_route, ..Features::default() };
-        let mut panes = Features { pass: Blend::Glass, ..common };
         let group_of = |batch: &Batch| &list.library.shapes[batch.shape].groups[batch.group];
         // The background comes after what is solid, so that only the pixels that show are shaded.
         let solid = list.batches.partition_point(|batch| group_of(batch).pass < Blend::Glass);
         let (solid, blended) = list.batches.split_at(solid);
-        let backdrop = if has_color { &list.backdrop[..] } else { &[] };
-        let in_order = [(solid, false), (backdrop, true), (blended, false)];
-        for (batch, backdrop) in
-            in_order.iter().flat_map(|(all, is)| all.iter().map(|it| (it, *is)))
-        {
-            let group = group_of(batch);
-            // With fewer kinds of pipeline, none has to be compiled as a route goes by.
-            let (jointed, textured) = (group.jointed | on_route, group.textured | on_route);
-            let dithered = batch.dithered;
-            if batch.in_panes > 0 {
-                (panes.jointed, panes.textured, panes.dithered) =
-                    (panes.jointed | jointed, panes.textured | textured, panes.dithered | dithered);
-            }
-            let is_drawn =
-                !batch.far_instances().is_empty() && (has_color || group.pass < Blend::Glass);
-            // One blend state serves glass and additive faces alike.
-            let pass = group.pass.min(Blend::Glass);
-            let common = if backdrop {
-                Features { on_route, backdrop, ..Features::default() }
-            } else {
-                common
-            };
-            self.draws.extend(resident.shapes.get(batch.shape).filter(|_| is_drawn).map(
-                |buffers| Draw {
-                    pipeline: pipeline(Program::Batch(Features {
-                        pass,
-                        jointed,
-                        textured,
-                        dithered,
-                        ..common
-                    })),
+        for (batches, is_backdrop) in [(solid, false), (&list.backdrop, true), (blended, false)] {
+            let program = if is_backdrop { Programs::backdrop } else { Programs::batch };
+            let shown = batches.iter().filter(|batch| !batch.far_instances().is_empty());
+            self.draws.extend(shown.filter_map(|batch| {
+                let buffers = resident.shapes.get(batch.shape)?;
+                Some(Draw {
+                    pipeline: pipeline(program(programs, group_of(batch).into(), batch.dithered)?),
                     vertices: buffers.vertices.clone(),
                     indices: buffers.indices.clone(),
                     range: batch.indices.clone(),
                     instances: batch.far_instances(),
-                },
-            ));
+                })
+            }));
         }
         let corners = self.scratch.1.len() as u32;
-        self.pane_draw = (corners > 0).then(|| (pipeline(Program::Panes(panes)), corners));
+        let textured = blended.iter().any(|batch| batch.in_panes > 0 && group_of(batch).textured);
+        self.pane_draw = (corners > 0).then(|| (pipeline(programs.panes(textured)), corners));
         let sprites = list.sprites.len() as u32;
-        self.sprite_draw =
-            (has_color && sprites > 0).then(|| (pipeline(Program::Sprites), sprites));
+        self.sprite_draw = (has_color && sprites > 0)
+            .then(|| (pipeline(Program::Sprites), self.sprites.buffer.clone(), sprites));
         let has_sky = layout.sky
             && has_color
             && environment.background.is_none()
             && list.backdrop.is_empty()
             && list.camera.is_perspective();
         self.sky = has_sky.then(|| pipeline(Program::Sky));
+
+        self.rehearsed.clear();
+        if self.looks_ahead {
+            let mut new = |program| pipelines.get_new(&layout, program);
+            programs.ahead(&resident.kinds, |program| self.rehearsed.extend(new(program)));
+            if let Some(pipeline) = has_color.then(|| new(Program::Sprites)).flatten() {
+                self.sprite_draw = Some((pipeline, self.zeros.buffer.clone(), 1));
+            }
+        }
 
         let clear = environment.background.unwrap_or(environment.sky.horizon);
         let [r, g, b] = if layout.takes_stored_values() { srgb::encode(clear) } else { clear }

@@ -107,6 +107,10 @@ fn it_draws_into_the_hosts_pass_and_shares_its_depth() {
 
 #[test]
 fn a_picture_and_a_shadow_map_are_prepared_together_and_painted_after() {
+    let abilities = GPU.adapter.get_downlevel_capabilities().flags;
+    if !abilities.contains(wgpu::DownlevelFlags::DEPTH_TEXTURE_AND_BUFFER_COPIES) {
+        return eprintln!("skipped: this adapter cannot read depths back");
+    }
     let (mut world, mut renderer) = (red_panel(), Renderer::headless(&GPU));
     let main = world.main_view();
     let shadow = world.add_view(ViewOptions::shadow_of(main)).unwrap();

@@ -7,3 +7,4 @@ mod lights;
 mod pictures;
 mod route;
 mod uploads;
+mod weak;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::UVec2;
 use railod_models::MemoryFiles;
 use railod_render::mesh::{Material, Mesh, Texture};
-use railod_render::{ObjectId, Options, Placement, Renderer, World};
+use railod_render::{GpuError, ObjectId, Options, Placement, Renderer, World};
 use railod_tiers::{Preset, Settings};
 
 use crate::fixtures::*;
@@ -91,6 +91,48 @@ fn streaming_reuses_memory_and_removing_gives_it_back() {
     crates.into_iter().for_each(|object| world.remove_object(object).unwrap());
     assert_color(middle(&mut world, &mut renderer), [0.5, 0.0, 0.0]);
     assert_eq!(renderer.resident_bytes(), at_first);
+}
+
+#[test]
+fn running_out_of_memory_halves_the_textures_and_later_frames_are_drawn() {
+    let (mut world, mut renderer) = studio();
+    renderer.texture_memory_cap = 4 * CRATE_BYTES;
+    add_crate(&mut world, RED, 0.0);
+    frame(&mut world, &mut renderer);
+    assert_eq!(renderer.texture_side_cap(), None);
+    (0..8).for_each(|_| _ = add_crate(&mut world, GREEN, 5.0));
+    frame(&mut world, &mut renderer);
+    assert_eq!(renderer.texture_side_cap(), Some(128));
+    assert!(renderer.is_loaded() && renderer.texture_bytes() <= 4 * CRATE_BYTES);
+    assert!(renderer.notes().last().unwrap().contains("128 pixels"));
+    assert_eq!(frame(&mut world, &mut renderer), 0);
+    assert_color(middle(&mut world, &mut renderer), [0.5, 0.0, 0.0]);
+
+    let mut starved = Renderer::headless(&GPU);
+    starved.texture_memory_cap = 1000;
+    assert_eq!(starved.load(world.library()), Err(GpuError::OutOfMemory));
+    starved.texture_memory_cap = u64::MAX;
+    assert_color(middle(&mut world, &mut starved), [0.5, 0.0, 0.0]);
+    assert_eq!(starved.texture_side_cap(), None);
+}
+
+#[test]
+fn textures_keep_their_texels_as_the_atlas_grows_round_them() {
+    let (mut world, mut renderer) = studio();
+    let mut crates = Vec::new();
+    for number in 0..14 {
+        crates.push(add_crate(&mut world, [RED, GREEN][number % 2], number as f64));
+        if number >= 6 {
+            renderer.load(world.library()).unwrap();
+        }
+    }
+    let own = world.library().texture_bytes();
+    assert!((own..own * 3 / 2).contains(&renderer.texture_bytes()));
+    for (number, object) in crates.into_iter().enumerate() {
+        let color = [[0.5, 0.0, 0.0], [0.0, 0.5, 0.0]][number % 2];
+        assert_color(middle(&mut world, &mut renderer), color);
+        world.remove_object(object).unwrap();
+    }
 }
 
 #[test]

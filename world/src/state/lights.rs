@@ -46,6 +46,8 @@ impl Installed {
 pub(crate) struct Lights {
     /// Each view's light states share this numbering.
     pub(crate) installed: Vec<Installed>,
+    /// How many of them project a texture.
+    pub(crate) beams: usize,
     numbers: SlotMap<LightId, usize>,
 }
 
@@ -58,6 +60,7 @@ impl Lights {
     ) -> LightId {
         let id = self.numbers.insert(self.installed.len());
         let beam = asset.texture.as_ref().map(|texture| assets.use_texture(texture));
+        self.beams += usize::from(beam.is_some());
         self.installed.push(Installed { id, anchor, asset, beam });
         id
     }
@@ -73,11 +76,10 @@ impl Lights {
         assets: &mut Assets,
     ) -> Result<usize, WorldError> {
         let number = self.numbers.remove(id).ok_or(WorldError::StaleLight)?;
-        self.installed
-            .swap_remove(number)
-            .beam
-            .into_iter()
-            .for_each(|id| assets.release_texture(id));
+        if let Some(beam) = self.installed.swap_remove(number).beam {
+            self.beams -= 1;
+            assets.release_texture(beam);
+        }
         if let Some(moved) = self.installed.get(number) {
             self.numbers[moved.id] = number;
         }

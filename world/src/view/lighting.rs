@@ -33,7 +33,7 @@ impl LightChooser {
     /// `limits` are the budget and the cluster counts.
     pub(crate) fn light(
         &mut self,
-        Lights { installed, .. }: &Lights,
+        Lights { installed, beams, .. }: &Lights,
         yard: &Yard,
         eye: &Eye,
         (budget, clusters): (&Budget, [u32; 3]),
@@ -44,6 +44,8 @@ impl LightChooser {
             .replace(eye.now.seconds)
             .map_or(f32::INFINITY, |then| (eye.now.seconds - then) as f32);
         let camera = list.camera;
+        (list.lighting.world_has_lights, list.lighting.world_has_beams) =
+            (!installed.is_empty(), *beams > 0);
         if installed.is_empty() || !camera.is_perspective() {
             return;
         }

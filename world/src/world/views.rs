@@ -154,6 +154,7 @@ impl World {
         };
         batcher.begin(camera, environment, library);
         batcher.list.update = self.updates;
+        batcher.list.is_anti_aliased = self.options.is_anti_aliased();
         batcher.list.route_light = look.as_ref().map(|look| look.light);
         batcher.list.far_plane = (look.is_some() && camera.is_perspective()).then_some(range.far);
         if let Some(height) = ground.filter(|_| background.is_none() && options.is_shaded) {

@@ -29,7 +29,7 @@ fn visibility(source: vec2f, depth: f32) -> f32 {
         let weights = 1.0 - abs(at - pixel);
         let texel = vec2u(clamp(at, vec2f(0.0), frame.view.xy - 1.0));
         for (var index = 0u; index < DEPTH_SAMPLES; index++) {
-            open += weights.x * weights.y * f32((textureLoad(depths, texel, index) - limit) * frame.depth.z >= 0.0);
+            open += weights.x * weights.y * f32((textureLoad(depths, texel, i32(index)).x - limit) * frame.depth.z >= 0.0);
         }
     }
     return smoothstep(0.1, 0.5, open / f32(DEPTH_SAMPLES));

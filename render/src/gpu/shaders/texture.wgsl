@@ -9,7 +9,9 @@ fn halves(packed: u32) -> vec2u {
 
 fn sample_level(slot: vec3u, uv: vec2f, repeat: vec2<bool>, level: u32) -> vec4f {
     let full = halves(slot.y);
-    let smaller = vec2u(full.x + 2u, full.y - (full.y >> (max(level, 1u) - 1u)) + 3u * (level - 1u));
+    let place = max(level, 2u);
+    let in_row = vec2u(full.x / 2u - (full.x >> (place - 1u)) + 3u * (place - 2u), full.y / 2u + 3u);
+    let smaller = vec2u(full.x + 2u, 0u) + select(in_row, vec2u(0u), level == 1u);
     let origin = vec2f(halves(slot.x) + select(smaller, vec2u(0u), level == 0u));
     let size = vec2f(max(full >> vec2u(level), vec2u(1u)));
     let texel = origin + select(clamp(uv * size, vec2f(0.5), size - 0.5), fract(uv) * size, repeat);
