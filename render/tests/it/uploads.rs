@@ -13,7 +13,7 @@ use crate::fixtures::*;
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
 /// A texture of 256 texels a side with its mip maps, and a box.
-const CRATE_BYTES: u64 = 349_524 + 24 * 84 + 36 * 4;
+const CRATE_BYTES: u64 = 349_524 + 24 * 88 + 36 * 4;
 
 /// A box with a texture of its own. At the origin it fills the picture.
 fn add_crate(world: &mut World, color: [u8; 4], z: f64) -> ObjectId {
