@@ -23,7 +23,10 @@ pub(crate) fn normalize(path: &str) -> String {
 /// Bit `i` of each mask stands for the `i`th token after the literal prefix.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Glob {
-    prefix: String,
+    /// All of it, normalized.
+    pattern: String,
+    /// The bytes before its first wildcard.
+    prefix: usize,
     literals: BTreeMap<char, u128>,
     /// `?`
     any_one: u128,
@@ -44,7 +47,7 @@ impl Glob {
             false => normalize(pattern),
         };
         let (prefix, wild) = pattern.split_at(pattern.find(['*', '?']).unwrap_or(pattern.len()));
-        let mut glob = Self { prefix: prefix.into(), ..Self::default() };
+        let mut glob = Self { prefix: prefix.len(), ..Self::default() };
         let mut starts_step = prefix.is_empty() || prefix.ends_with('/');
         let mut chars = wild.chars().peekable();
         let mut bit = 1u128;
@@ -65,12 +68,17 @@ impl Glob {
             starts_step = c == '/';
             bit = bit.checked_mul(2)?;
         }
-        Some(Self { matched: bit, ..glob })
+        Some(Self { pattern, matched: bit, ..glob })
+    }
+
+    /// Pieces of text that every match holds.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.pattern.split(['*', '?', '/'])
     }
 
     /// `path` must be [normalized](normalize).
     pub(crate) fn matches(&self, path: &str) -> bool {
-        let Some(rest) = path.strip_prefix(&self.prefix) else { return false };
+        let Some(rest) = path.strip_prefix(&self.pattern[..self.prefix]) else { return false };
         let mut live = self.skip_empty(1, 0);
         for c in rest.chars() {
             let literal = self.literals.get(&c).copied().unwrap_or(0);

@@ -4,7 +4,7 @@ use core::fmt;
 use crate::diagnostic::{Report, Shown};
 use crate::glob::{Glob, normalize};
 use crate::syntax::Token;
-use crate::{MAX_WILD_LENGTH, Span};
+use crate::{MAX_WILD_LENGTH, PartsIndex, Span};
 
 /// The most patterns in one file.
 pub const MAX_PATTERNS: usize = 4096;
@@ -71,7 +71,7 @@ impl core::error::Error for PatternError {}
 pub struct Pattern {
     text: String,
     span: Span,
-    glob: Glob,
+    pub(crate) glob: Glob,
 }
 
 impl PartialEq for Pattern {
@@ -143,19 +143,21 @@ impl Parts {
 
     /// The override for one part, and the pattern that gives it.
     ///
-    /// `paths` are the part's mesh files and the `.animated` files that brought it in.
+    /// `paths` are the part's mesh files and the `.animated` files that brought it in. For many
+    /// parts, use an [`index`](Self::index).
     pub fn find(&self, paths: impl IntoIterator<Item: AsRef<str>>) -> Option<(Override, &Pattern)> {
-        let matches_any = matcher(paths);
-        self.patterns().find(|(_, pattern)| matches_any(pattern))
+        let paths: Vec<_> = paths.into_iter().map(|path| normalize(path.as_ref())).collect();
+        self.patterns().find(|(_, pattern)| paths.iter().any(|path| pattern.glob.matches(path)))
+    }
+
+    /// Finds the same, in a time that hardly grows with the number of patterns.
+    pub fn index(&self) -> PartsIndex<'_> {
+        PartsIndex::new(self)
     }
 
     /// The patterns that match none of a train's `paths`, and so deserve a warning.
     pub fn unmatched(&self, paths: impl IntoIterator<Item: AsRef<str>>) -> Vec<&Pattern> {
-        let matches_any = matcher(paths);
-        self.patterns()
-            .map(|(_, pattern)| pattern)
-            .filter(|pattern| !matches_any(pattern))
-            .collect()
+        self.index().unmatched(paths)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -187,11 +189,4 @@ impl Parts {
             }
         }
     }
-}
-
-fn matcher(paths: impl IntoIterator<Item: AsRef<str>>) -> impl Fn(&Pattern) -> bool {
-    let mut paths: Vec<_> = paths.into_iter().map(|path| normalize(path.as_ref())).collect();
-    paths.sort_unstable();
-    paths.dedup();
-    move |pattern| paths.iter().any(|path| pattern.glob.matches(path))
 }

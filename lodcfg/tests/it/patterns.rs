@@ -70,6 +70,18 @@ proptest! {
     ) {
         prop_assert_eq!(Pattern::new(&pattern).unwrap().matches(&path), slow_match(&pattern, &path, true));
     }
+
+    #[test]
+    fn an_index_finds_what_trying_every_pattern_does(
+        patterns in prop::collection::vec("(\\*\\*/)?[ab?*]{1,3}(aaaaaaab)?(/(\\*\\*|[ab?*]{1,3})){0,2}/?", 1..8),
+        paths in prop::collection::vec("[ab]{1,2}(aaaaaaab)?(/[aB]{1,2}){0,2}", 1..4),
+    ) {
+        let keep = patterns.iter().map(|pattern| Pattern::new(pattern).unwrap()).collect();
+        let parts = railod_lodcfg::Parts { keep, ..Default::default() };
+        prop_assert_eq!(parts.index().find(&paths), parts.find(&paths));
+        let unmatched = parts.keep.iter().filter(|it| !paths.iter().any(|path| it.matches(path)));
+        prop_assert_eq!(parts.unmatched(&paths), unmatched.collect::<Vec<_>>());
+    }
 }
 
 #[test]

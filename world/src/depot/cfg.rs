@@ -92,9 +92,8 @@ impl Cfg {
         folder: &Path,
         model: &Model,
     ) -> Vec<Option<railod_classify::Override>> {
-        let find = |part| {
-            self.value().parts.find(paths_of(folder, part)).map(|(list, _)| part_override(list))
-        };
+        let index = self.value().parts.index();
+        let find = |part| index.find(paths_of(folder, part)).map(|(list, _)| part_override(list));
         model.parts.iter().map(find).collect()
     }
 
