@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use glam::Vec3;
-use railod_mesh::{Bounds, Side};
+use railod_mesh::{Bounds, Grid, Side};
 
 use crate::class::Class;
 use crate::outermost::Outermost;
@@ -50,7 +50,7 @@ pub(crate) fn fit(sorted: &[Sorted], shell: &Shell, shares: &[Share]) -> Option<
         part.hidden_from().is_none_or(|tier| tier > 2 && is_large)
     };
     let kept: Vec<bool> = sorted.iter().map(is_kept).collect();
-    let room = Room { views: &shell.outermost.only(|part| kept[part]), shares };
+    let room = Room::new(&shell.outermost.only(|part| kept[part]), shares);
     wanted.min.y = room.lowest_wall(wanted)?;
 
     let candidates = NARROWINGS.into_iter().flat_map(|narrower| {
@@ -70,22 +70,46 @@ pub(crate) fn fit(sorted: &[Sorted], shell: &Shell, shares: &[Share]) -> Option<
 }
 
 /// The space within the kept parts.
-struct Room<'a> {
-    views: &'a Outermost,
-    shares: &'a [Share],
+struct Room {
+    grid: Grid,
+    /// By side and cell. Every box that is tried reads them all again.
+    covers: [Vec<Option<Cover>>; 5],
 }
 
-impl Room<'_> {
+#[derive(Clone, Copy)]
+struct Cover {
+    height: f32,
+    is_wall: bool,
+}
+
+impl Room {
+    fn new(views: &Outermost, shares: &[Share]) -> Self {
+        let covers = Side::ALL.map(|side| {
+            let found = views.survey().cells(side).map(|cell| views.at(side, cell));
+            let cover =
+                |height, part: usize| Cover { height, is_wall: shares[part].is_structural() };
+            found.map(|hit| hit.map(|hit| cover(hit.height, hit.part))).collect()
+        });
+        Self { grid: views.grid(), covers }
+    }
+
+    #[inline]
+    fn at(&self, side: Side, cell: [usize; 3]) -> Option<Cover> {
+        let ([across, up], counts) = (side.axes(), self.grid.counts);
+        let index =
+            (cell[across] < counts[across]).then(|| cell[up] * counts[across] + cell[across]);
+        *self.covers[side as usize].get(index?)?
+    }
+
     fn span(&self, bounds: Bounds, axis: usize) -> Range<usize> {
-        self.views.grid().span(axis, bounds.min[axis] - CLEARANCE, bounds.max[axis] + CLEARANCE)
+        self.grid.span(axis, bounds.min[axis] - CLEARANCE, bounds.max[axis] + CLEARANCE)
     }
 
     /// How far the box stands behind the wall over a cell; negative if it pokes out. An opening has no wall.
     fn behind_wall(&self, bounds: Bounds, side: Side, cell: [usize; 3]) -> Option<f32> {
-        let hit = self.views.at(side, cell)?;
+        let hit = self.at(side, cell)?;
         let outward = side.outward();
-        let is_near_wall =
-            hit.height > bounds.centre().dot(outward) && self.shares[hit.part].is_structural();
+        let is_near_wall = hit.height > bounds.centre().dot(outward) && hit.is_wall;
         is_near_wall.then(|| hit.height - bounds.min.dot(outward).max(bounds.max.dot(outward)))
     }
 
@@ -93,18 +117,18 @@ impl Room<'_> {
     fn lowest_wall(&self, bounds: Bounds) -> Option<f32> {
         let along = self.span(bounds, 2);
         let walled = |side: Side, y| {
-            let covered = along.clone().filter(|&z| self.views.at(side, [0, y, z]).is_some());
+            let covered = along.clone().filter(|&z| self.at(side, [0, y, z]).is_some());
             covered.count() as f32 >= WALLED * along.len() as f32
         };
         let lowest =
             self.span(bounds, 1).find(|&y| walled(Side::Left, y) && walled(Side::Right, y))?;
-        Some(bounds.min.y.max(self.views.grid().edge(1, lowest) + CLEARANCE))
+        Some(bounds.min.y.max(self.grid.edge(1, lowest) + CLEARANCE))
     }
 
     /// How high the box may reach in one slice across the car, if the slice has a roof.
     fn ceiling(&self, bounds: Bounds, z: usize) -> Option<f32> {
         let across = self.span(bounds, 0);
-        let roof = || across.clone().filter_map(|x| self.views.at(Side::Top, [x, 0, z]));
+        let roof = || across.clone().filter_map(|x| self.at(Side::Top, [x, 0, z]));
         // One open cell is a crack between panels.
         if roof().count() + 1 < across.len() {
             return None;
@@ -114,14 +138,14 @@ impl Room<'_> {
                 self.behind_wall(bounds, side, [0, y, z]).is_some_and(|room| room < POKING)
             })
         };
-        let wall = self.span(bounds, 1).find(|&y| pokes(y)).map(|y| self.views.grid().edge(1, y));
+        let wall = self.span(bounds, 1).find(|&y| pokes(y)).map(|y| self.grid.edge(1, y));
         let lowest = roof().map(|hit| hit.height).chain(wall).reduce(f32::min)?;
         Some(bounds.max.y.min(lowest - CLEARANCE))
     }
 
     /// The box with the largest side that lies within `bounds`, under the roof and between the walls.
     fn under_roof(&self, bounds: Bounds) -> Option<Bounds> {
-        let grid = self.views.grid();
+        let grid = self.grid;
         let along = self.span(bounds, 2);
         let ceilings: Vec<f32> =
             along.clone().map(|z| self.ceiling(bounds, z).unwrap_or(f32::MIN)).collect();

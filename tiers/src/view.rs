@@ -40,6 +40,7 @@ pub struct View {
 
 impl View {
     /// The car's centre is this far from the camera. A negative distance counts as zero.
+    #[inline]
     pub fn at(distance: f32) -> Self {
         let distance_squared = if distance < 0.0 { 0.0 } else { distance * distance };
         Self { distance_squared, occupied: false }
@@ -61,6 +62,7 @@ impl View {
     }
 
     /// Says whether the camera is in this car, which keeps it at full detail.
+    #[inline]
     #[must_use]
     pub fn occupied(self, occupied: bool) -> Self {
         Self { occupied, ..self }
