@@ -6,7 +6,6 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3, Vec4};
 use railod_mesh::{Alpha, Bounds, Material, Mesh, Texture, Vertex};
 use railod_models::openbve::draws;
-use railod_models::route::RouteObject;
 use railod_models::{Inputs, Model, Motion, TrainState};
 use railod_tiers::Settings;
 use railod_world::{LoadedRoute, Placed, RouteLight};
@@ -130,12 +129,6 @@ pub(crate) fn add_settled(mesh: &mut Mesh, model: &Model, transform: Affine3A) {
     Placed { model, poses: &poses, transform }.add_to(mesh, |_| true);
 }
 
-/// Authors often give a formula only to turn a part.
-fn is_still(object: &RouteObject) -> bool {
-    let mut animations = object.model.parts.iter().flat_map(|part| &part.animation);
-    animations.all(|it| it.is_constant() && it.damping == [None; 3])
-}
-
 /// The pieces of each object that has a free placement, and can be joined.
 pub(super) fn of_route(
     loaded: &LoadedRoute,
@@ -150,7 +143,7 @@ pub(super) fn of_route(
     let time = RouteLight::new(&route.atmosphere.at(route.track.start(), None)).openbve_time();
     let objects = route.objects.iter().zip(is_wanted).map(|(object, is_wanted)| {
         let (mesh, part) = (&mut Mesh::default(), object.model.parts.first()?);
-        (is_wanted && is_still(object))
+        (is_wanted && object.is_still())
             .then(|| add_settled(mesh, &object.model, Affine3A::IDENTITY))?;
         let corners = part.states.iter().flatten().flat_map(|state| &state.mesh.vertices);
         let radius = || corners.map(|it| it.position.length()).fold(0.0, f32::max);

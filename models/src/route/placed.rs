@@ -25,6 +25,14 @@ pub struct RouteObject {
     pub is_reshaped: bool,
 }
 
+impl RouteObject {
+    /// Whether it never moves or changes. Authors often give a formula only to turn a part.
+    pub fn is_still(&self) -> bool {
+        let mut animations = self.model.parts.iter().flat_map(|part| &part.animation);
+        animations.all(|it| it.is_constant() && it.damping == [None; 3])
+    }
+}
+
 /// One object at one place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Placed {

@@ -34,11 +34,16 @@ impl PlainShapes {
     }
 }
 
+/// Finding lamps takes a survey of the model, which this spares.
+pub(super) fn lampless_shape(model: &Arc<Model>) -> DrawShape {
+    DrawShape::new(Arc::clone(model), vec![Layer::Body; model.parts.len()], &[], &[])
+}
+
 /// Its lamp parts have their own layer, so that they stay and follow the train's lights from afar.
 fn plain_shape(model: &Arc<Model>) -> DrawShape {
     let meshes = model.parts.iter().flat_map(|part| part.states.iter().flatten());
     if meshes.into_iter().all(|state| state.mesh.lit_polygons() == 0) {
-        return DrawShape::new(Arc::clone(model), vec![Layer::Body; model.parts.len()], &[], &[]);
+        return lampless_shape(model);
     }
     let poses = settled_poses(model, None);
     let parts = Placed { model, poses: &poses, transform: Default::default() }.parts();

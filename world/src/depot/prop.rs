@@ -31,7 +31,15 @@ impl Depot {
 
     /// The same for a model that is in memory, such as one of a host's own meshes.
     pub fn prop_of(&self, model: &Arc<Model>) -> Prop {
-        let shape = self.shapes.of(model);
+        self.prop_with(model, self.shapes.of(model))
+    }
+
+    /// The same, with no lamps that stay visible from afar.
+    pub(crate) fn lampless_prop(&self, model: &Arc<Model>) -> Prop {
+        self.prop_with(model, Arc::new(super::plain::lampless_shape(model)))
+    }
+
+    fn prop_with(&self, model: &Model, shape: Arc<DrawShape>) -> Prop {
         let traits = SceneryTraits {
             lit: shape.materials.iter().any(|material| material.is_lit()),
             signal: false,

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::{Mat3, Quat, UVec2, Vec2, Vec3};
 use railod_mesh::{Camera, Lens};
 use railod_models::openbve::EYE_HEIGHT;
-use railod_models::route::{Chance, Route, RouteObject};
+use railod_models::route::{Chance, Kind, Route, RouteObject};
 use railod_models::{Diagnostic, Severity};
 use rayon::prelude::*;
 
@@ -45,12 +45,17 @@ impl Depot {
 
     /// The same for a route that is in memory.
     pub fn route_of(&self, route: Route) -> Result<LoadedRoute, Diagnostic> {
-        let prop = |object: &RouteObject| {
-            let mut prop = self.prop_of(&object.model);
+        // Authors light whole platforms with emission, so only signals and what may be one have lamps.
+        let mut has_lamps: Vec<_> = route.objects.iter().map(|it| !it.is_still()).collect();
+        let signals = route.placements.iter().filter(|placed| placed.kind == Kind::Signal);
+        signals.for_each(|placed| has_lamps[placed.object as usize] = true);
+        let prop = |(object, has_lamps): (&RouteObject, bool)| {
+            let model = &object.model;
+            let mut prop = if has_lamps { self.prop_of(model) } else { self.lampless_prop(model) };
             prop.traits.animated |= object.is_animated;
             prop
         };
-        let props: Vec<_> = route.objects.par_iter().map(prop).collect();
+        let props: Vec<_> = route.objects.par_iter().zip(has_lamps).map(prop).collect();
         let mut headcount = Headcount::default();
         for placed in &route.placements {
             headcount

@@ -25,8 +25,9 @@ pub(crate) struct Member {
     /// Whether it is never hidden for its size.
     pub(crate) is_exempt: bool,
     is_animated: bool,
-    /// Whether its lamps stay visible from afar. Authors light whole platforms with emission, so
-    /// only signals and what may be one count.
+    /// Whether its formulas need to run only once.
+    pub(crate) is_still: bool,
+    /// Whether it has lamps that stay visible from afar.
     pub(crate) has_lamps: bool,
     pub(crate) triangles: u32,
     pub(crate) pose: JointPose,
@@ -108,7 +109,8 @@ impl Member {
             radius,
             is_exempt: SceneryTraits { signal: is_signal, ..prop.traits }.is_exempt(),
             is_animated: prop.traits.animated,
-            has_lamps: (is_signal || prop.traits.animated) && !prop.shape.beacons.is_empty(),
+            is_still: route.route.objects[placed.object as usize].is_still(),
+            has_lamps: !prop.shape.beacons.is_empty(),
             triangles: prop.shape.fixed.triangles.iter().sum(),
             pose: JointPose::placing(transform),
             runs: None,

@@ -101,11 +101,7 @@ impl RouteView<'_> {
             };
             let Some(runs) = &member.runs else {
                 let stroke = Stroke::whole(Dither::SOLID.thinned(coverage));
-                let sprites = batcher.list.sprites.len();
                 let seen = batcher.draw(figure(), &route.placement(member.index), stroke);
-                if !member.has_lamps {
-                    batcher.list.sprites.truncate(sprites);
-                }
                 batcher.list.objects += usize::from(seen);
                 continue;
             };
@@ -157,11 +153,8 @@ impl RouteView<'_> {
                 self.yard.scenery_inputs(eye.time, Some(route.placement(member.index).origin));
             route.inputs_of(member.index, aspects, eye.camera.position, common)
         };
-        rig.pose(
-            Layers::all(),
-            Moment { now: eye.now, tick: eye.now.frames, view: eye.id },
-            inputs,
-        );
+        let tick = if member.is_still { 0 } else { eye.now.frames };
+        rig.pose(Layers::all(), Moment { now: eye.now, tick, view: eye.id }, inputs);
         rig.figure().radius
     }
 
