@@ -12,6 +12,8 @@ use super::read::Outcome;
 use super::text::{Script, section_name};
 use super::walk::{Found, Sighting, walk};
 use super::{Definition, Kind, Origin, Structure, Track};
+use crate::diagnostic::within;
+use crate::limits;
 
 /// How a route is written, and what chance can change in it.
 #[derive(Clone, Debug, Default)]
@@ -75,6 +77,10 @@ pub(super) struct Comparison {
     /// Commands and definitions that placed something in one reading and not in another.
     unsettled: HashSet<Place>,
     light_differs: bool,
+    /// The expressions, blocks and objects that the readings have met.
+    pub(super) work: usize,
+    /// Whether they ended with options untried, which could place any definition.
+    pub(super) is_cut_short: bool,
     highest_index: i32,
     replaceable: HashSet<Structure>,
     trains: Vec<PathBuf>,
@@ -87,6 +93,7 @@ struct Reading {
     /// By all that can be seen of a posting: how often it occurs, its command and its definition.
     postings: HashMap<u64, (u32, [Place; 2])>,
     light: u64,
+    work: usize,
 }
 
 impl Comparison {
@@ -100,6 +107,7 @@ impl Comparison {
             return;
         }
         let own = self.reading(outcome);
+        self.work += own.work;
         let Some(first) = &self.first else { return self.first = Some(own) };
         self.light_differs |= own.light != first.light;
         for (one, other) in [(&own, first), (first, &own)] {
@@ -119,7 +127,11 @@ impl Comparison {
         };
         let definitions: Vec<_> = catalog.definitions.iter().map(definition).collect();
         let mut postings = HashMap::<_, (u32, _)>::new();
-        _ = walk(&Track::new(&layout.alignment, used), layout, catalog, &mut |found| {
+        let track = Track::new(&layout.alignment, used);
+        let mut work = track.pieces().1.len();
+        _ = walk(&track, layout, catalog, &mut |found| {
+            work += 1;
+            within(&script.sources[0].path, work, limits::BLOCKS + limits::PLACEMENTS, "objects")?;
             if let Found::Object(Sighting {
                 thing: Thing::Defined(index),
                 reshape,
@@ -146,7 +158,7 @@ impl Comparison {
         });
         let texts = script.expressions.iter().map(|it| (it.position.to_bits(), script.text(it)));
         let light = texts.filter(|(_, text)| mentions_light(text));
-        Reading { postings, light: light.fold(0, |all, it| self.hash((all, it))) }
+        Reading { postings, work, light: light.fold(0, |all, it| self.hash((all, it))) }
     }
 
     fn hash(&self, value: impl Hash) -> u64 {
@@ -167,7 +179,8 @@ impl Comparison {
         let is_certain = |origin| !self.unsettled.contains(&place(origin));
         blueprint.postings.iter_mut().for_each(|it| it.is_certain = is_certain(it.origin));
         let is_placed_alike = |it: &Definition| {
-            is_certain(it.origin)
+            !self.is_cut_short
+                && is_certain(it.origin)
                 && !family(it.kind).is_some_and(|it| self.replaceable.contains(&it))
         };
         route.blueprint = Some(Blueprint {

@@ -26,6 +26,8 @@ use crate::{Diagnostic, Loader, limits};
 const MOST_READINGS: u64 = 64;
 /// Choices taken in turn move in step, so at least this many readings are seeded instead.
 const SEEDED_READINGS: u64 = 16;
+/// And there are no more once they have met this many expressions, blocks and objects: a few seconds' worth.
+const MOST_WORK: usize = 2 * limits::PLACEMENTS;
 /// Tried after a route's own name, for its picture in OpenBVE's menu.
 const PICTURE_EXTENSIONS: [&str; 7] = ["png", "bmp", "gif", "tiff", "tif", "jpeg", "jpg"];
 
@@ -80,18 +82,22 @@ fn record_picture(loader: &Loader, source: &Source) {
 
 /// The simulator may choose otherwise, so a copy needs the files of every choice.
 fn read_other_choices(loader: &Loader, path: &Path, folders: &Folders, all: &mut Comparison) {
-    let (mut in_turn, mut expressions, mut seed) = (Dice::InTurn(Default::default()), 0, 0);
+    let (mut in_turn, mut seed) = (Dice::InTurn(Default::default()), 0);
     for reading in 0..MOST_READINGS {
         let is_in_turn =
             reading == 0 || in_turn.has_options_left() && reading < MOST_READINGS - SEEDED_READINGS;
         seed += u64::from(!is_in_turn);
-        if seed > SEEDED_READINGS || expressions > limits::EXPRESSIONS {
+        if seed > SEEDED_READINGS || all.work > MOST_WORK {
+            all.is_cut_short = is_in_turn;
             break;
         }
         let dice = if is_in_turn { &mut in_turn } else { &mut Dice::new(Chance::Seed(seed)) };
         // What another choice would refuse is no fault of this one.
-        let Ok(mut script) = text::expand(loader, path, dice) else { continue };
-        expressions += script.expressions.len();
+        let Ok(mut script) = text::expand(loader, path, dice) else {
+            all.work += limits::EXPRESSIONS;
+            continue;
+        };
+        all.work += script.expressions.len();
         _ = run_commands(loader, &mut script, folders, |outcome| {
             all.add(&outcome);
             Ok(())
