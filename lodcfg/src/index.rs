@@ -1,8 +1,9 @@
 //! Finds the few patterns that may match a path, without trying them all.
 
-use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
+
+use hashbrown::HashMap;
 
 use crate::glob::normalize;
 use crate::{Override, Parts, Pattern};
@@ -16,7 +17,7 @@ pub struct PartsIndex<'a> {
     /// In order of precedence.
     patterns: Vec<(Override, &'a Pattern)>,
     /// The places of the patterns, by their clues. Those of wildcards alone have an empty one.
-    by_clue: BTreeMap<&'a [u8], Vec<usize>>,
+    by_clue: HashMap<&'a [u8], Vec<usize>>,
     /// A bit for each length of clue that there is.
     lengths: u16,
 }
@@ -28,11 +29,11 @@ impl<'a> PartsIndex<'a> {
             let words = pattern.glob.words().filter(|word| !word.is_empty());
             words.flat_map(|word| word.as_bytes().windows(word.len().min(CLUE_BYTES)))
         };
-        let mut counts = BTreeMap::<&[u8], usize>::new();
+        let mut counts = HashMap::<&[u8], usize>::new();
         for clue in patterns.iter().flat_map(|(_, pattern)| clues(pattern)) {
             *counts.entry(clue).or_default() += 1;
         }
-        let (mut by_clue, mut lengths) = (BTreeMap::<_, Vec<_>>::new(), 0);
+        let (mut by_clue, mut lengths) = (HashMap::<_, Vec<_>>::new(), 0);
         for (place, (_, pattern)) in patterns.iter().enumerate() {
             let rarest = clues(pattern).min_by_key(|clue| (counts[clue], CLUE_BYTES - clue.len()));
             let clue = rarest.unwrap_or_default();

@@ -30,7 +30,7 @@ impl CarLod {
     #[inline]
     pub fn update(&mut self, ladder: &Ladder, view: View, dt: f32) -> Frame {
         self.clocks.advance(time_step(dt));
-        if view.occupied || !(self.band[0]..self.band[1]).contains(&view.distance_squared) {
+        if view.occupied || !view.is_within(self.band) {
             self.decide(ladder, view);
         }
         self.frame()

@@ -1,6 +1,4 @@
-//! A car's timers. They advance the same way for one car and for eight, to the last bit.
-
-use wide::f32x8;
+//! A car's timers.
 
 use crate::DWELL;
 
@@ -28,11 +26,21 @@ pub(crate) fn time_step(dt: f32) -> f32 {
 /// Every rate ticks a whole number of times a second, so a longer step would only lose the stagger.
 #[inline]
 fn tick_step(dt: f32) -> f32 {
-    dt.min(1.0)
+    if dt < 1.0 { dt } else { 1.0 }
 }
 
-/// `T` is `f32` for one car and `f32x8` for eight.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The part of a small number that is not whole. Unlike a cast or `floor`, this is as quick on
+/// eight at once for any processor.
+#[inline(always)]
+fn fraction(phase: f32) -> f32 {
+    /// From here on, a float has no bits for a fraction.
+    const WHOLE: f32 = (1 << 23) as f32;
+    let from_nearest = phase - ((phase + WHOLE) - WHOLE);
+    from_nearest + if from_nearest < 0.0 { 1.0 } else { 0.0 }
+}
+
+/// `T` is `f32` for one car, and an array for several.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Clocks<T> {
     /// Seconds since the level changed, up to `DWELL`; or `JUST_CHANGED`.
     pub(crate) since_change: T,
@@ -51,12 +59,14 @@ impl Clocks<f32> {
         Self { since_change: DWELL, rate: Rate::STOPPED.0, phase, missed: 0.0 }
     }
 
-    #[inline]
+    /// It only chooses between values, so that the compiler can run it on several cars at once.
+    #[inline(always)]
     pub(crate) fn advance(&mut self, dt: f32) {
-        self.since_change = (self.since_change() + dt).min(DWELL);
+        let since_change = self.since_change() + dt;
+        self.since_change = if since_change < DWELL { since_change } else { DWELL };
         self.missed = if self.ticks() { 0.0 } else { self.missed } + dt;
         let step = if self.rate == Rate::EVERY_FRAME.0 { 1.0 } else { self.rate * tick_step(dt) };
-        self.phase = self.phase - (self.phase as i32) as f32 + step;
+        self.phase = fraction(self.phase) + step;
     }
 
     #[inline]
@@ -72,7 +82,7 @@ impl Clocks<f32> {
 
     #[inline]
     pub(crate) fn since_change(&self) -> f32 {
-        self.since_change.max(0.0)
+        if self.since_change > 0.0 { self.since_change } else { 0.0 }
     }
 
     #[inline]
@@ -85,32 +95,22 @@ impl Clocks<f32> {
     }
 }
 
-impl Clocks<f32x8> {
-    #[inline]
-    pub(crate) fn advance(&mut self, dt: f32) {
-        let elapsed = f32x8::splat(dt);
-        self.since_change =
-            (self.since_change.fast_max(f32x8::ZERO) + elapsed).fast_min(f32x8::splat(DWELL));
-        self.missed = (self.phase.simd_lt(f32x8::ONE) & self.missed) + elapsed;
-        let every_frame = self.rate.simd_eq(f32x8::splat(Rate::EVERY_FRAME.0));
-        let step = every_frame.select(f32x8::ONE, self.rate * f32x8::splat(tick_step(dt)));
-        self.phase = self.phase - self.phase.fast_trunc_int().round_float() + step;
-    }
-
-    #[inline]
+impl<const CARS: usize> Clocks<[f32; CARS]> {
+    #[inline(always)]
     pub(crate) fn lane(&self, lane: usize) -> Clocks<f32> {
         Clocks {
-            since_change: self.since_change.as_array()[lane],
-            rate: self.rate.as_array()[lane],
-            phase: self.phase.as_array()[lane],
-            missed: self.missed.as_array()[lane],
+            since_change: self.since_change[lane],
+            rate: self.rate[lane],
+            phase: self.phase[lane],
+            missed: self.missed[lane],
         }
     }
 
+    #[inline(always)]
     pub(crate) fn set_lane(&mut self, lane: usize, clocks: Clocks<f32>) {
-        self.since_change.as_mut_array()[lane] = clocks.since_change;
-        self.rate.as_mut_array()[lane] = clocks.rate;
-        self.phase.as_mut_array()[lane] = clocks.phase;
-        self.missed.as_mut_array()[lane] = clocks.missed;
+        self.since_change[lane] = clocks.since_change;
+        self.rate[lane] = clocks.rate;
+        self.phase[lane] = clocks.phase;
+        self.missed[lane] = clocks.missed;
     }
 }

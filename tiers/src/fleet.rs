@@ -1,7 +1,6 @@
 use core::fmt;
 
 use glam::Vec3;
-use wide::f32x8;
 
 use crate::clocks::{Clocks, time_step};
 use crate::status::Status;
@@ -12,13 +11,13 @@ const LANES: usize = FleetBlock::CARS;
 const FADING: f32 = f32::NEG_INFINITY;
 
 /// Storage for eight cars of a [`Fleet`], at 32 bytes a car.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub struct FleetBlock {
     /// The squared distances `[inner, outer)` within which a car needs no decision.
-    inner: f32x8,
-    outer: f32x8,
-    clocks: Clocks<f32x8>,
+    inner: [f32; LANES],
+    outer: [f32; LANES],
+    clocks: Clocks<[f32; LANES]>,
     // These two share a cache line that a car at rest never loads.
     status: [Status; LANES],
     ladder: [u32; LANES],
@@ -34,15 +33,20 @@ impl FleetBlock {
     }
 
     /// Advances all the clocks. Returns a bit for each car that needs a decision.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, offsets: &[impl Copy + Into<Vec3>; LANES], zoom: Zoom, dt: f32) -> u32 {
-        self.clocks.advance(dt);
-        let x = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].into().x));
-        let y = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].into().y));
-        let z = f32x8::from_array(core::array::from_fn(|lane| offsets[lane].into().z));
-        let squared = (x * x + y * y + z * z) * f32x8::splat(zoom.factor() * zoom.factor());
-        let resting = squared.simd_ge(self.inner) & squared.simd_lt(self.outer);
-        !resting.to_bitmask() & 0xff
+        let mut needs = [false; LANES];
+        for lane in 0..LANES {
+            let mut clocks = self.clocks.lane(lane);
+            clocks.advance(dt);
+            self.clocks.set_lane(lane, clocks);
+            let view = View::from_offset(offsets[lane]).zoomed(zoom);
+            needs[lane] = !view.is_within([self.inner[lane], self.outer[lane]]);
+        }
+        if needs == [false; LANES] {
+            return 0;
+        }
+        needs.iter().rev().fold(0, |bits, &needs| bits << 1 | u32::from(needs))
     }
 
     #[inline(never)]
@@ -51,23 +55,23 @@ impl FleetBlock {
         let ladder = &ladders[self.ladder[lane] as usize];
         let band = self.status[lane].decide(&mut clocks, ladder, view);
         self.clocks.set_lane(lane, clocks);
-        self.inner.as_mut_array()[lane] = band.start;
-        self.outer.as_mut_array()[lane] = band.end;
+        self.inner[lane] = band.start;
+        self.outer[lane] = band.end;
     }
 
     /// Decides, and returns the car's frame if it is drawn otherwise than in the last.
     fn decide_watching(&mut self, lane: usize, ladders: &[Ladder], view: View) -> Option<Frame> {
-        let was_fading = self.outer.as_array()[lane] == FADING;
+        let was_fading = self.outer[lane] == FADING;
         self.decide(lane, ladders, view);
         let frame = self.frame(lane);
         if frame.fading_from.is_some() {
-            self.outer.as_mut_array()[lane] = FADING;
+            self.outer[lane] = FADING;
         }
         (was_fading || frame.first_sight || frame.changed_from.is_some()).then_some(frame)
     }
 
     fn demand_decision(&mut self, lane: usize) {
-        self.inner.as_mut_array()[lane] = f32::INFINITY;
+        self.inner[lane] = f32::INFINITY;
     }
 
     #[inline]
@@ -76,17 +80,29 @@ impl FleetBlock {
     }
 }
 
-impl Default for FleetBlock {
-    fn default() -> Self {
-        let zero = f32x8::ZERO;
-        Self {
-            inner: zero,
-            outer: zero,
-            clocks: Clocks { since_change: zero, rate: zero, phase: zero, missed: zero },
-            status: Default::default(),
-            ladder: [0; LANES],
+/// Advances blocks until one has cars that need a decision. Returns its place, and a bit for each.
+///
+/// With `std`, the widest vectors that the processor has are chosen when it first runs.
+#[cfg_attr(
+    feature = "std",
+    multiversion::multiversion(targets(
+        "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
+        "x86_64+avx2"
+    ))
+)]
+fn advance_resting<T: Copy + Into<Vec3>>(
+    blocks: &mut [FleetBlock],
+    offsets: &[[T; LANES]],
+    zoom: Zoom,
+    dt: f32,
+) -> Option<(usize, u32)> {
+    for (index, (block, offsets)) in blocks.iter_mut().zip(offsets).enumerate() {
+        let lanes = block.advance(offsets, zoom, dt);
+        if lanes != 0 {
+            return Some((index, lanes));
         }
     }
+    None
 }
 
 /// How the camera sees a whole [`Fleet`] in one frame.
@@ -196,7 +212,7 @@ impl<S: AsRef<[FleetBlock]> + AsMut<[FleetBlock]>> Fleet<S> {
         block.clocks.set_lane(lane, last.clocks.lane(last_lane));
         block.status[lane] = last.status[last_lane];
         block.ladder[lane] = last.ladder[last_lane];
-        block.outer.as_mut_array()[lane] = last.outer.as_array()[last_lane];
+        block.outer[lane] = last.outer[last_lane];
         block.demand_decision(lane);
         self.len -= 1;
     }
@@ -266,9 +282,12 @@ impl<S: AsRef<[FleetBlock]> + AsMut<[FleetBlock]>> Fleet<S> {
         };
 
         let (whole, rest) = offsets.as_chunks::<LANES>();
-        for (index, (block, offsets)) in blocks.iter_mut().zip(whole).enumerate() {
-            let lanes = block.advance(offsets, view.zoom, dt);
-            decide(block, index * LANES, lanes);
+        let mut next = 0;
+        while let Some((after, lanes)) =
+            advance_resting(&mut blocks[next..], &whole[next..], view.zoom, dt)
+        {
+            decide(&mut blocks[next + after], (next + after) * LANES, lanes);
+            next += after + 1;
         }
         if !rest.is_empty() {
             let mut padded = [Vec3::ZERO; LANES];

@@ -67,4 +67,10 @@ impl View {
     pub fn occupied(self, occupied: bool) -> Self {
         Self { occupied, ..self }
     }
+
+    /// Whether it lies between two squared distances, the first included.
+    #[inline(always)]
+    pub(crate) fn is_within(self, [inner, outer]: [f32; 2]) -> bool {
+        (self.distance_squared >= inner) & (self.distance_squared < outer)
+    }
 }
