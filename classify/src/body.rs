@@ -1,5 +1,6 @@
 //! The box of a car's shell, without its glows, pantographs, mirrors and parked parts.
 
+use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
@@ -73,35 +74,53 @@ pub(crate) fn surroundings(core: Bounds) -> Bounds {
 /// The box in which the car's outline is thick, or `None` if it has no outline.
 pub(crate) fn from_outline(views: &Outermost) -> Option<Bounds> {
     let grid = views.grid();
-    let [width, height, length] = grid.counts;
-    let covered = |sides: [Side; 2], cell| sides.iter().any(|&side| views.at(side, cell).is_some());
-    let flank = |y, z| covered([Side::Left, Side::Right], [0, y, z]);
-    let end = |x, y| covered([Side::Back, Side::Front], [x, y, 0]);
-    let thick = |counts: &mut dyn Iterator<Item = usize>, (share, gap): Thickness| {
-        thick_run(&counts.collect::<Vec<_>>(), share, (gap / grid.cell) as usize)
+    let flank = covered(views, [Side::Left, Side::Right]);
+    let thick = |counts: Vec<usize>, (share, gap): Thickness| {
+        thick_run(&counts, share, (gap / grid.cell) as usize)
+    };
+    // How many of some cells lie at each place along an axis, of those in a range of another.
+    let tally = |cells: &[[u16; 3]], axis: usize, other: usize, range: &Range<usize>| {
+        let mut counts = vec![0; grid.counts[axis]];
+        let within = cells.iter().filter(|cell| range.contains(&cell[other].into()));
+        within.for_each(|cell| counts[usize::from(cell[axis])] += 1);
+        counts
     };
 
-    let along =
-        thick(&mut (0..length).map(|z| (0..height).filter(|&y| flank(y, z)).count()), ALONG)?;
-    let up = thick(&mut (0..height).map(|y| along.clone().filter(|&z| flank(y, z)).count()), UP)?;
+    let along = thick(tally(&flank, 2, 1, &(0..grid.counts[1])), ALONG)?;
+    let up = thick(tally(&flank, 1, 2, &along), UP)?;
     // A tube with open ends has no outline from the front, but still has a roof.
-    let roofed = |x, lowest: f32| {
-        let roof = along.clone().filter_map(|z| views.at(Side::Top, [x, 0, z]));
-        roof.filter(|hit| hit.height > lowest).count()
+    let roofed = |lowest: f32| {
+        let mut counts = vec![0; grid.counts[0]];
+        views.visit(Side::Top, |[x, _, z], hit| {
+            counts[x] += usize::from(along.contains(&z) && hit.height > lowest);
+        });
+        counts
     };
-    let above_ground = grid.edge(1, up.start) + LOWEST_ROOF;
     let across = [
-        thick(&mut (0..width).map(|x| up.clone().filter(|&y| end(x, y)).count()), ACROSS_END),
-        thick(&mut (0..width).map(|x| roofed(x, above_ground)), ACROSS_ROOF),
+        thick(tally(&covered(views, [Side::Back, Side::Front]), 0, 1, &up), ACROSS_END),
+        thick(roofed(grid.edge(1, up.start) + LOWEST_ROOF), ACROSS_ROOF),
     ];
     let across = (across.into_iter().flatten())
         .reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))
-        .or_else(|| thick(&mut (0..width).map(|x| roofed(x, f32::MIN)), (ACROSS_ROOF.0, 0.0)))?;
+        .or_else(|| thick(roofed(f32::MIN), (ACROSS_ROOF.0, 0.0)))?;
     let corner = |x, y, z| Vec3::new(grid.edge(0, x), grid.edge(1, y), grid.edge(2, z));
     Some(Bounds {
         min: corner(across.start, up.start, along.start),
         max: corner(across.end, up.end, along.end),
     })
+}
+
+/// The cells that are covered from either of two opposite sides.
+fn covered(views: &Outermost, [one, other]: [Side; 2]) -> Vec<[u16; 3]> {
+    let mut cells = Vec::new();
+    let mut add = |[x, y, z]: [usize; 3]| cells.push([x as u16, y as u16, z as u16]);
+    views.visit(one, |cell, _| add(cell));
+    views.visit(other, |cell, _| {
+        if views.hit(one, cell).is_none() {
+            add(cell);
+        }
+    });
+    cells
 }
 
 /// The weightiest run of counts that reach `share` of the greatest, bridging gaps up to `gap`.

@@ -1,10 +1,11 @@
 //! The box that stands in for the interior, fitted behind the shell.
 
+use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use glam::Vec3;
-use railod_mesh::{Bounds, Grid, Side};
+use railod_mesh::{Bounds, Grid, Side, SideMap};
 
 use crate::class::Class;
 use crate::outermost::Outermost;
@@ -72,52 +73,51 @@ pub(crate) fn fit(sorted: &[Sorted], shell: &Shell, shares: &[Share]) -> Option<
 /// The space within the kept parts.
 struct Room {
     grid: Grid,
-    /// By side and cell. Every box that is tried reads them all again.
-    covers: [Vec<Option<Cover>>; 5],
+    /// Every box that is tried reads them all again.
+    covers: [SideMap<Cover>; 5],
 }
 
+/// Heights are NaN where there is nothing, which fails every comparison.
 #[derive(Clone, Copy)]
 struct Cover {
     height: f32,
-    is_wall: bool,
+    /// The same, if it is a wall.
+    wall: f32,
 }
 
 impl Room {
     fn new(views: &Outermost, shares: &[Share]) -> Self {
+        let survey = views.survey();
+        let is_wall =
+            |&(_, part): &(_, u32)| shares.get(part as usize).is_some_and(|it| it.is_structural());
+        let is_wall: Vec<bool> = survey.triangles().iter().map(is_wall).collect();
         let covers = Side::ALL.map(|side| {
-            let found = views.survey().cells(side).map(|cell| views.at(side, cell));
-            let cover =
-                |height, part: usize| Cover { height, is_wall: shares[part].is_structural() };
-            found.map(|hit| hit.map(|hit| cover(hit.height, hit.part))).collect()
+            survey.map(side, |hits| {
+                let hit = views.first_of(hits);
+                Cover {
+                    height: hit.map_or(f32::NAN, |hit| hit.height),
+                    wall: hit
+                        .filter(|hit| is_wall[hit.triangle()])
+                        .map_or(f32::NAN, |hit| hit.height),
+                }
+            })
         });
         Self { grid: views.grid(), covers }
     }
 
-    #[inline]
-    fn at(&self, side: Side, cell: [usize; 3]) -> Option<Cover> {
-        let ([across, up], counts) = (side.axes(), self.grid.counts);
-        let index =
-            (cell[across] < counts[across]).then(|| cell[up] * counts[across] + cell[across]);
-        *self.covers[side as usize].get(index?)?
+    fn row(&self, side: Side, row: usize, columns: &Range<usize>) -> (usize, &[Cover]) {
+        self.covers[side as usize].row(row, columns.clone())
     }
 
     fn span(&self, bounds: Bounds, axis: usize) -> Range<usize> {
         self.grid.span(axis, bounds.min[axis] - CLEARANCE, bounds.max[axis] + CLEARANCE)
     }
 
-    /// How far the box stands behind the wall over a cell; negative if it pokes out. An opening has no wall.
-    fn behind_wall(&self, bounds: Bounds, side: Side, cell: [usize; 3]) -> Option<f32> {
-        let hit = self.at(side, cell)?;
-        let outward = side.outward();
-        let is_near_wall = hit.height > bounds.centre().dot(outward) && hit.is_wall;
-        is_near_wall.then(|| hit.height - bounds.min.dot(outward).max(bounds.max.dot(outward)))
-    }
-
     /// The lowest height at which both sides have a wall for most of the box's length.
     fn lowest_wall(&self, bounds: Bounds) -> Option<f32> {
         let along = self.span(bounds, 2);
         let walled = |side: Side, y| {
-            let covered = along.clone().filter(|&z| self.at(side, [0, y, z]).is_some());
+            let covered = self.row(side, y, &along).1.iter().filter(|it| !it.height.is_nan());
             covered.count() as f32 >= WALLED * along.len() as f32
         };
         let lowest =
@@ -125,30 +125,40 @@ impl Room {
         Some(bounds.min.y.max(self.grid.edge(1, lowest) + CLEARANCE))
     }
 
-    /// How high the box may reach in one slice across the car, if the slice has a roof.
-    fn ceiling(&self, bounds: Bounds, z: usize) -> Option<f32> {
-        let across = self.span(bounds, 0);
-        let roof = || across.clone().filter_map(|x| self.at(Side::Top, [x, 0, z]));
-        // One open cell is a crack between panels.
-        if roof().count() + 1 < across.len() {
-            return None;
+    /// How high the box may reach in each slice across the car. A slice with no roof has the least number.
+    fn ceilings(&self, bounds: Bounds, along: &Range<usize>) -> Vec<f32> {
+        let lower = |a: f32, b: f32| if b < a { b } else { a };
+        let (across, mut lowest) = (self.span(bounds, 0), vec![f32::INFINITY; along.len()]);
+        let mut roofed = vec![0_u32; along.len()];
+        for (skipped, roof) in across.clone().map(|x| self.row(Side::Top, x, along)) {
+            let slices = lowest[skipped..].iter_mut().zip(&mut roofed[skipped..]);
+            for ((lowest, roofed), cover) in slices.zip(roof) {
+                *lowest = lower(*lowest, cover.height);
+                *roofed += u32::from(!cover.height.is_nan());
+            }
         }
-        let pokes = |y| {
-            [Side::Left, Side::Right].iter().any(|&side| {
-                self.behind_wall(bounds, side, [0, y, z]).is_some_and(|room| room < POKING)
-            })
+        for side in [Side::Left, Side::Right] {
+            let behind = behind_wall(bounds, side);
+            for y in self.span(bounds, 1) {
+                let (edge, (skipped, wall)) = (self.grid.edge(1, y), self.row(side, y, along));
+                for (lowest, &cover) in lowest[skipped..].iter_mut().zip(wall) {
+                    *lowest = lower(*lowest, if behind(cover) < POKING { edge } else { *lowest });
+                }
+            }
+        }
+        // One open cell is a crack between panels.
+        let ceiling = |(lowest, roofed): (f32, u32)| match roofed as usize + 1 >= across.len() {
+            true if lowest.is_finite() => bounds.max.y.min(lowest - CLEARANCE),
+            _ => f32::MIN,
         };
-        let wall = self.span(bounds, 1).find(|&y| pokes(y)).map(|y| self.grid.edge(1, y));
-        let lowest = roof().map(|hit| hit.height).chain(wall).reduce(f32::min)?;
-        Some(bounds.max.y.min(lowest - CLEARANCE))
+        lowest.into_iter().zip(roofed).map(ceiling).collect()
     }
 
     /// The box with the largest side that lies within `bounds`, under the roof and between the walls.
     fn under_roof(&self, bounds: Bounds) -> Option<Bounds> {
         let grid = self.grid;
         let along = self.span(bounds, 2);
-        let ceilings: Vec<f32> =
-            along.clone().map(|z| self.ceiling(bounds, z).unwrap_or(f32::MIN)).collect();
+        let ceilings = self.ceilings(bounds, &along);
         // A single low slice is a seam in the roof.
         let bridged = |index: usize| match (index.checked_sub(1), ceilings.get(index + 1)) {
             (Some(before), Some(&after)) => ceilings[index].max(ceilings[before].min(after)),
@@ -183,11 +193,10 @@ impl Room {
     /// Draws the ends back behind a nose that is undercut or recessed.
     fn behind_ends(&self, bounds: Bounds) -> Bounds {
         let excess = |side| {
-            let cells =
-                self.span(bounds, 0).flat_map(|x| self.span(bounds, 1).map(move |y| [x, y, 0]));
-            let rooms = cells
-                .filter_map(|cell| self.behind_wall(bounds, side, cell))
-                .filter(|room| *room > -DEEPEST_END);
+            let across = self.span(bounds, 0);
+            let covers = self.span(bounds, 1).flat_map(|y| self.row(side, y, &across).1);
+            let rooms =
+                covers.copied().map(behind_wall(bounds, side)).filter(|room| *room > -DEEPEST_END);
             rooms.map(|room| CLEARANCE - room).fold(0.0, f32::max)
         };
         Bounds {
@@ -195,4 +204,14 @@ impl Room {
             max: bounds.max - Vec3::Z * excess(Side::Front),
         }
     }
+}
+
+/// How far a box stands behind the wall over a cell; negative if it pokes out. An opening has no
+/// wall, and gives NaN.
+#[inline]
+fn behind_wall(bounds: Bounds, side: Side) -> impl Fn(Cover) -> f32 {
+    let outward = side.outward();
+    let (middle, face) =
+        (bounds.centre().dot(outward), bounds.min.dot(outward).max(bounds.max.dot(outward)));
+    move |cover| if cover.wall > middle { cover.wall - face } else { f32::NAN }
 }

@@ -97,11 +97,12 @@ fn out_of_reach(shell: &Shell) -> Option<Vec3> {
 /// A window with no glass shows the far wall too, so it takes nearly all of the side to tell.
 fn is_inside_out(shell: &Shell) -> bool {
     let views = &shell.outermost;
-    let thicknesses = views.survey().cells(Side::Left).filter_map(|cell| {
-        Some(views.at(Side::Left, cell)?.height + views.at(Side::Right, cell)?.height)
-    });
-    let (crossed, sound) = thicknesses.fold((0, 0), |(crossed, sound), thickness| {
-        (crossed + usize::from(thickness < -CROSSED), sound + usize::from(thickness > CROSSED))
+    let (mut crossed, mut sound) = (0, 0);
+    views.visit(Side::Left, |cell, left| {
+        if let Some(right) = views.hit(Side::Right, cell) {
+            crossed += usize::from(left.height + right.height < -CROSSED);
+            sound += usize::from(left.height + right.height > CROSSED);
+        }
     });
     crossed > 2 * sound
 }

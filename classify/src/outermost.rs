@@ -3,7 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use glam::Vec3;
+use glam::{UVec2, Vec2, Vec3};
 use railod_mesh::{Blend, Grid, Side, Survey, SurveyHit, Triangle};
 
 /// The outermost surface over a cell.
@@ -11,7 +11,6 @@ use railod_mesh::{Blend, Grid, Side, Survey, SurveyHit, Triangle};
 pub(crate) struct Cover {
     /// Measured along the side's outward direction.
     pub(crate) height: f32,
-    pub(crate) part: usize,
     pub(crate) blend: Blend,
 }
 
@@ -50,36 +49,40 @@ impl Outermost {
 
     #[inline]
     pub(crate) fn hit(&self, side: Side, cell: [usize; 3]) -> Option<SurveyHit> {
-        self.survey.hits(side, cell).iter().copied().find(|hit| self.counts[hit.triangle()])
+        self.first_of(self.survey.hits(side, cell))
     }
 
-    /// What covers a cell. The index along the line of sight is ignored.
     #[inline]
-    pub(crate) fn at(&self, side: Side, cell: [usize; 3]) -> Option<Cover> {
-        self.hit(side, cell).map(|hit| self.cover(hit))
+    pub(crate) fn first_of(&self, hits: &[SurveyHit]) -> Option<SurveyHit> {
+        hits.iter().copied().find(|hit| self.counts[hit.triangle()])
+    }
+
+    /// Visits each cell of one side that is covered.
+    #[inline]
+    pub(crate) fn visit(&self, side: Side, mut visit: impl FnMut([usize; 3], SurveyHit)) {
+        self.survey.visit(side, |cell, hits| {
+            if let Some(hit) = self.first_of(hits) {
+                visit(cell, hit);
+            }
+        });
     }
 
     /// The lowest of the four covers round a point, or `None` if any is open. A sloping surface thus
     /// never hides itself.
     pub(crate) fn lowest_round(&self, side: Side, point: Vec3) -> Option<Cover> {
-        let ([across, up], grid) = (side.axes(), &self.survey.grid);
-        let at = (point - grid.origin) / grid.cell - 0.5;
-        let within = |axis: usize| (0.0..grid.counts[axis] as f32).contains(&at[axis]);
-        if !within(across) || !within(up) {
+        let grid = &self.survey.grid;
+        let at = side.flat(point - grid.origin) / grid.cell - 0.5;
+        if !at.cmpge(Vec2::ZERO).all() {
             return None;
         }
-        let neighbour = |right: usize, above: usize| {
-            let mut cell = [0; 3];
-            (cell[across], cell[up]) = (at[across] as usize + right, at[up] as usize + above);
-            self.hit(side, cell)
-        };
-        let hits = [neighbour(0, 0)?, neighbour(1, 0)?, neighbour(0, 1)?, neighbour(1, 1)?];
-        hits.into_iter().min_by(|a, b| a.height.total_cmp(&b.height)).map(|hit| self.cover(hit))
-    }
-
-    #[inline]
-    fn cover(&self, hit: SurveyHit) -> Cover {
-        let (part, blend) = (self.survey.part(hit), self.survey.triangle(hit).blend);
-        Cover { height: hit.height, part, blend }
+        let UVec2 { x: column, y: row } = at.as_uvec2().min(UVec2::splat(u32::MAX - 1));
+        let hit =
+            |column: u32, row: u32| self.hit(side, side.cell([column as usize, row as usize]));
+        let lower = |a: SurveyHit, b: SurveyHit| if b.height < a.height { b } else { a };
+        let lowest = lower(
+            lower(hit(column, row)?, hit(column + 1, row)?),
+            lower(hit(column, row + 1)?, hit(column + 1, row + 1)?),
+        );
+        Some(Cover { height: lowest.height, blend: self.survey.triangle(lowest).blend })
     }
 }

@@ -107,19 +107,19 @@ impl Shell {
         let (survey, mut shares) = (self.outermost.survey(), vec![Share::default(); parts]);
         let area = survey.grid.cell * survey.grid.cell;
         for side in Side::ALL {
-            for cell in survey.cells(side) {
-                let Some(hit) = self.outermost.hit(side, cell) else { continue };
+            self.outermost.visit(side, |cell, hit| {
                 if !self.is_through_opening(side, survey.point(side, cell, hit)) {
                     let share = &mut shares[survey.part(hit)];
                     share.total += area;
                     share.unlit += if survey.triangle(hit).lit { 0.0 } else { area };
                 }
-            }
+            });
         }
         shares
     }
 
     /// Whether a point could be seen from this side only through an unglazed window or an open gangway.
+    #[inline]
     fn is_through_opening(&self, side: Side, point: Vec3) -> bool {
         let past_middle = (self.body.centre() - point).dot(side.outward());
         let under = |side: Side, depth: f32| {

@@ -16,13 +16,13 @@ const LEAST_GAP: f32 = 5.0;
 pub(crate) fn limits(corners: impl Iterator<Item = Vec3> + Clone) -> Bounds {
     let farthest = |toward: Vec3| {
         let mut points: Vec<Vec3> = Vec::with_capacity(MOST_STRAYS + 2);
-        for corner in corners.clone() {
-            let place = points.partition_point(|point| point.dot(toward) >= corner.dot(toward));
-            if place <= MOST_STRAYS && !points.contains(&corner) {
-                points.insert(place, corner);
+        corners.clone().for_each(|corner| {
+            let is_as_far = |point: &Vec3| point.dot(toward) >= corner.dot(toward);
+            if !points.get(MOST_STRAYS).is_some_and(is_as_far) && !points.contains(&corner) {
+                points.insert(points.partition_point(is_as_far), corner);
                 points.truncate(MOST_STRAYS + 1);
             }
-        }
+        });
         points.iter().map(|point| point.dot(toward)).collect::<Vec<f32>>()
     };
     let mut limits = Bounds { min: Vec3::NEG_INFINITY, max: Vec3::INFINITY };

@@ -34,12 +34,12 @@ fn check_survey(mesh: Mesh) {
     let region = Bounds::default().grown(Vec3::ONE);
     let survey = Survey::of(mesh, region, Vec3::ZERO);
     for side in Side::ALL {
-        for hits in survey.cells(side).map(|cell| survey.hits(side, cell)) {
+        survey.visit(side, |_, hits| {
             assert!(hits.is_sorted_by(|a, b| a.height >= b.height));
             assert!(
                 hits.iter().all(|&hit| hit.height.abs() < 1.1 && survey.triangle(hit).is_sound())
             );
-        }
+        });
     }
 }
 

@@ -71,7 +71,15 @@ impl Mesh {
 
     /// The triangle with this index.
     pub fn face(&self, index: usize) -> Option<Face<'_>> {
-        let surface = self.surfaces.partition_point(|surface| surface.triangles.end <= index);
+        self.face_in(self.surface_of(index), index)
+    }
+
+    pub(crate) fn surface_of(&self, triangle: usize) -> usize {
+        self.surfaces.partition_point(|surface| surface.triangles.end <= triangle)
+    }
+
+    #[inline]
+    pub(crate) fn face_in(&self, surface: usize, index: usize) -> Option<Face<'_>> {
         let (surface, vertices) = (self.surfaces.get(surface)?, *self.triangles.get(index)?);
         let is_valid = surface.triangles.contains(&index)
             && vertices.iter().all(|&at| (at as usize) < self.vertices.len());
@@ -86,22 +94,29 @@ impl<'a> Face<'a> {
         self.vertices
     }
 
+    /// An array's own `map` is left as a call, which takes longer than the work.
+    #[inline(always)]
+    fn each<T>(&self, field: impl Fn(&Vertex) -> T) -> [T; 3] {
+        let ([a, b, c], all) = (self.vertices, &self.mesh.vertices);
+        [field(&all[a as usize]), field(&all[b as usize]), field(&all[c as usize])]
+    }
+
     /// Its vertices.
     #[inline]
     pub fn corners(&self) -> [Vertex; 3] {
-        self.vertices.map(|at| self.mesh.vertices[at as usize])
+        self.each(|vertex| *vertex)
     }
 
     /// Its vertices' positions.
     #[inline]
     pub fn positions(&self) -> [Vec3; 3] {
-        self.vertices.map(|at| self.mesh.vertices[at as usize].position)
+        self.each(|vertex| vertex.position)
     }
 
     /// Its vertices' texture coordinates.
     #[inline]
     pub fn uvs(&self) -> [Vec2; 3] {
-        self.vertices.map(|at| self.mesh.vertices[at as usize].uv)
+        self.each(|vertex| vertex.uv)
     }
 
     /// Toward the front, as long as its area.
@@ -135,7 +150,7 @@ impl<'a> Face<'a> {
             color *= mix(own.map(|own| own.color));
             emissive = mix(own.map(|own| (emissive + own.emissive) * shown(own.by_day)));
         }
-        let normals = self.vertices.map(|at| self.mesh.vertices[at as usize].normal);
+        let normals = self.each(|vertex| vertex.normal);
         Fragment {
             triangle: self.index,
             material: self.material,

@@ -3,6 +3,8 @@
 //! Authors give a whole body one texture for the sake of its windows. Looking at the texels under
 //! each triangle keeps most of that body opaque, which is far cheaper to draw.
 
+use alloc::vec;
+
 use glam::{UVec2, Vec2};
 
 use crate::blend::SOLID_BYTE;
@@ -17,15 +19,18 @@ pub(crate) struct Holes([[u16; CELLS + 1]; CELLS + 1]);
 impl Holes {
     pub(crate) fn of(image: &Mip<'_>) -> Self {
         let (width, height) = (image.width as usize, image.height as usize);
-        let cells =
-            |texel: usize, size: usize| texel * CELLS / size..((texel + 1) * CELLS).div_ceil(size);
-        let mut sums = [[0; CELLS + 1]; CELLS + 1];
-        for (y, row) in image.pixels.chunks(width.max(1)).enumerate() {
-            for cell_x in 0..CELLS {
-                let texels = &row[cell_x * width / CELLS..((cell_x + 1) * width).div_ceil(CELLS)];
-                if texels.iter().any(|texel| texel[3] < SOLID_BYTE) {
-                    cells(y, height).for_each(|cell_y| sums[cell_y + 1][cell_x + 1] = 1);
-                }
+        let texels =
+            |cell: usize, size: usize| cell * size / CELLS..((cell + 1) * size).div_ceil(CELLS);
+        let (mut sums, mut least) = ([[0; CELLS + 1]; CELLS + 1], vec![[0; 4]; width]);
+        for (cell_y, cells) in sums[1..].iter_mut().enumerate() {
+            least.fill([u8::MAX; 4]);
+            for y in texels(cell_y, height) {
+                let row = image.pixels[y * width..][..width].as_flattened();
+                let bytes = least.as_flattened_mut().iter_mut().zip(row);
+                bytes.for_each(|(least, &byte)| *least = byte.min(*least));
+            }
+            for (cell_x, cell) in cells[1..].iter_mut().enumerate() {
+                *cell = least[texels(cell_x, width)].iter().any(|it| it[3] < SOLID_BYTE).into();
             }
         }
         for y in 1..=CELLS {

@@ -1,9 +1,10 @@
 //! One level of a texture.
 
 use alloc::borrow::Cow;
-use alloc::vec::Vec;
 
 use glam::{UVec2, Vec2, Vec4};
+
+use crate::halving::halved;
 
 /// One level of a texture: sRGB with straight alpha, in rows from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,31 +19,7 @@ pub struct Mip<'a> {
 
 #[inline]
 fn as_floats(texel: [u8; 4]) -> Vec4 {
-    Vec4::from_array(texel.map(f32::from))
-}
-
-/// A colour counts as much as it is solid, so that a colour key leaves no fringe. Alpha is the plain
-/// mean, which is the share that a cut-out covers.
-#[inline]
-fn mean(texels: impl Iterator<Item = [u8; 4]>) -> [u8; 4] {
-    let (mut sum, mut count) = ([0_u32; 4], 0);
-    for [r, g, b, alpha] in texels.map(|texel| texel.map(u32::from)) {
-        sum = [sum[0] + r * alpha, sum[1] + g * alpha, sum[2] + b * alpha, sum[3] + alpha];
-        count += 1;
-    }
-    let share = 1.0 / sum[3].max(1) as f32;
-    let [r, g, b] = [0, 1, 2].map(|channel| (sum[channel] as f32 * share + 0.5) as u8);
-    [r, g, b, ((sum[3] + count / 2) / count) as u8]
-}
-
-#[inline]
-fn mean_of_four(texels: [[u8; 4]; 4]) -> [u8; 4] {
-    if texels.iter().all(|texel| texel[3] == texels[0][3]) {
-        let sum = |channel: usize| texels.iter().map(|t| u16::from(t[channel])).sum::<u16>();
-        [0, 1, 2, 3].map(|channel| ((sum(channel) + 2) / 4) as u8)
-    } else {
-        mean(texels.into_iter())
-    }
+    Vec4::new(texel[0].into(), texel[1].into(), texel[2].into(), texel[3].into())
 }
 
 impl Mip<'_> {
@@ -51,27 +28,8 @@ impl Mip<'_> {
         if self.pixels.len() <= 1 {
             return None;
         }
-        let [width, height] = [self.width, self.height].map(|side| side as usize);
-        let [new_width, new_height] = [width, height].map(|side| (side / 2).max(1));
-        let mut pixels = Vec::with_capacity(new_width * new_height);
-        if width.is_multiple_of(2) && height.is_multiple_of(2) {
-            for rows in self.pixels.chunks_exact(2 * width) {
-                let [upper, lower] = [&rows[..width], &rows[width..]].map(|row| row.as_chunks().0);
-                let squares = upper.iter().zip(lower);
-                pixels.extend(squares.map(|(&[a, b], &[c, d])| mean_of_four([a, b, c, d])));
-            }
-        } else {
-            // Two texels, or three where an odd size leaves one over.
-            let sources = |at: usize, from: usize, to: usize| at * from / to..(at + 1) * from / to;
-            let columns: Vec<_> = (0..new_width).map(|x| sources(x, width, new_width)).collect();
-            for rows in (0..new_height).map(|y| sources(y, height, new_height)) {
-                pixels.extend(columns.iter().map(|columns| {
-                    let row = |y: usize| &self.pixels[y * width..][columns.clone()];
-                    mean(rows.clone().flat_map(row).copied())
-                }));
-            }
-        }
-        Some(Mip { width: new_width as u32, height: new_height as u32, pixels: pixels.into() })
+        let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
+        Some(Mip { width, height, pixels: halved(&self.pixels, self.width as usize).into() })
     }
 
     pub(crate) fn halved_times(mut self, times: u32) -> Self {
@@ -108,11 +66,11 @@ impl Mip<'_> {
         if self.pixels.is_empty() {
             return Vec4::ONE;
         }
-        let [x, y] = [0, 1].map(|axis| {
+        let texel = |axis: usize| {
             let (at, last) = self.place(uv, repeat, axis);
-            (at as usize).min(last)
-        });
-        as_floats(self.pixels[y * self.width as usize + x]) / 255.0
+            (at as u32 as usize).min(last)
+        };
+        as_floats(self.pixels[texel(1) * self.width as usize + texel(0)]) / 255.0
     }
 
     #[inline]

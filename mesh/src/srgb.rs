@@ -58,17 +58,14 @@ pub fn to_byte(linear: f32) -> u8 {
 /// Stored values from 0 to 1 as linear light.
 #[inline]
 pub fn decode(stored: Vec3) -> Vec3 {
-    (stored.max(Vec3::ZERO).min(Vec3::ONE) * 255.0).map(|bytes| {
-        let below = usize::from(bytes as u8);
-        let (low, high) = (TO_LINEAR[below], TO_LINEAR[below + 1]);
-        low + (high - low) * (bytes - below as f32)
-    })
+    let Vec3 { x, y, z } = stored.max(Vec3::ZERO).min(Vec3::ONE) * 255.0;
+    Vec3::new(from_bytes(x), from_bytes(y), from_bytes(z))
 }
 
 /// Linear light as stored values from 0 to 1.
 #[inline]
 pub fn encode(linear: Vec3) -> Vec3 {
-    linear.map(in_bytes) * (1.0 / 255.0)
+    Vec3::new(in_bytes(linear.x), in_bytes(linear.y), in_bytes(linear.z)) * (1.0 / 255.0)
 }
 
 /// Stored values from 0 to 1 as bytes.
@@ -78,11 +75,18 @@ pub fn quantize(stored: Vec3) -> [u8; 3] {
 }
 
 #[inline]
+fn from_bytes(bytes: f32) -> f32 {
+    let below = bytes as u8;
+    let (low, high) = (TO_LINEAR[usize::from(below)], TO_LINEAR[usize::from(below) + 1]);
+    low + (high - low) * (bytes - f32::from(below))
+}
+
+#[inline]
 fn in_bytes(linear: f32) -> f32 {
     let linear = if linear > 0.0 { linear.min(1.0) } else { 0.0 };
-    let below = usize::from(BYTE_BELOW[(linear * STEPS as f32) as usize].min(254));
-    let (low, high) = (TO_LINEAR[below], TO_LINEAR[below + 1]);
-    below as f32 + (linear - low) / (high - low)
+    let below = BYTE_BELOW[usize::from((linear * STEPS as f32) as u16)].min(254);
+    let (low, high) = (TO_LINEAR[usize::from(below)], TO_LINEAR[usize::from(below) + 1]);
+    f32::from(below) + (linear - low) / (high - low)
 }
 
 #[cfg(test)]

@@ -51,6 +51,18 @@ pub enum Alpha {
     Partial,
 }
 
+impl Alpha {
+    fn of(pixels: &[[u8; 4]]) -> Self {
+        // Whole words and no branch, so that it takes several pixels at a time.
+        let alphas = pixels.iter().map(|&pixel| u32::from_le_bytes(pixel) >> 24);
+        match alphas.fold((255, 0), |(all, between), a| (all & a, between | ((a + 1) & 254))) {
+            (255, _) => Self::Opaque,
+            (_, 0) => Self::CutOut,
+            _ => Self::Partial,
+        }
+    }
+}
+
 impl Texture {
     /// Takes rows of pixels from the top, and works out [`Alpha`].
     ///
@@ -58,14 +70,7 @@ impl Texture {
     /// Unless there are `width * height` pixels.
     pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
         assert_eq!(pixels.len() as u64, u64::from(width) * u64::from(height));
-        let (clear, partial) = pixels.iter().fold((false, false), |(clear, partial), &[.., a]| {
-            (clear | (a == 0), partial | (a != 0 && a != 255))
-        });
-        let alpha = match (clear, partial) {
-            (_, true) => Alpha::Partial,
-            (true, false) => Alpha::CutOut,
-            (false, false) => Alpha::Opaque,
-        };
+        let alpha = Alpha::of(&pixels);
         Self {
             width,
             height,
@@ -114,10 +119,15 @@ impl Texture {
         self.whole.as_ref().map_or(UVec2::new(self.width, self.height), |whole| whole.size)
     }
 
+    /// Whether that [`level`](Self::level) is larger than what a [reduced](Self::reduced) texture holds.
+    pub fn decodes_again_for(&self, halvings: u32) -> bool {
+        self.whole.as_ref().is_some_and(|whole| halvings < whole.halvings)
+    }
+
     /// The whole image, halved some times. If a [reduced](Self::reduced) texture cannot make its
     /// image again, as when the file has gone, it stretches what it holds.
     pub fn level(&self, halvings: u32) -> Mip<'_> {
-        let Some(whole) = self.whole.as_ref().filter(|whole| halvings < whole.halvings) else {
+        let Some(whole) = self.whole.as_ref().filter(|_| self.decodes_again_for(halvings)) else {
             let done = self.whole.as_ref().map_or(0, |whole| whole.halvings);
             return self.top().halved_times(halvings - done);
         };

@@ -9,10 +9,10 @@ use railod_mesh::{Bounds, Material, Mesh, Side};
 use crate::gear::gear;
 use crate::look::{Look, mean};
 use crate::quads::{Quad, Quads, turned, walls};
-use crate::relief::Relief;
-use crate::series::{Series, cuts, filled, quantile};
+use crate::relief::{Relief, SLICES};
+use crate::series::{Series, cuts, filled, sampled};
 use crate::subject::Subject;
-use crate::walls::{DARK, Row, rows};
+use crate::walls::{ACROSS, DARK, Row, rows};
 
 /// The most triangles in a box stand-in.
 pub const BOX_TRIANGLES: usize = 100;
@@ -68,7 +68,7 @@ fn band_edges(rows: &[Row], reaches: &[Series; 4]) -> Vec<usize> {
 fn build(subject: &Subject<'_>, relief: &Relief<'_>) -> Option<Mesh> {
     let car = subject.body;
     let floor = relief.floor()?;
-    let top = quantile(relief.roof()?, 0.5)?.clamp(car.min.y, car.max.y);
+    let top = relief.usual_roof()?.clamp(car.min.y, car.max.y);
     let above = relief.grid.cells(top - relief.grid.origin.y).max(floor + 1);
     let rows = filled(rows(car, relief, floor..above))?;
     let reaches = [0, 1, 2, 3].map(|wall| {
@@ -121,13 +121,14 @@ fn build(subject: &Subject<'_>, relief: &Relief<'_>) -> Option<Mesh> {
 
 fn roof_look(relief: &Relief<'_>, [min, _, max, _]: [Vec3; 4]) -> Look {
     let Bounds { min, max } = Bounds { min, max }.grown(Vec3::splat(relief.grid.cell / 2.0));
-    let cells = |axis: usize| relief.grid.span(axis, min[axis], max[axis]);
-    let looks = cells(2).flat_map(|z| cells(0).map(move |x| relief.look(Side::Top, [x, 0, z])));
+    let cells = |axis: usize, most| sampled(relief.grid.span(axis, min[axis], max[axis]), most);
+    let looks = (cells(0, ACROSS))
+        .flat_map(|x| cells(2, SLICES).map(move |z| relief.look(Side::Top, [x, 0, z])));
     mean(looks).unwrap_or(Look::grey(DARK))
 }
 
 fn underframe_look(relief: &Relief<'_>, floor: usize, slices: Range<usize>) -> Look {
-    let cells = slices.flat_map(|z| (0..floor).map(move |y| [0, y, z]));
+    let cells = sampled(slices, ACROSS).flat_map(|z| (0..floor).map(move |y| [0, y, z]));
     let looks =
         cells.flat_map(|cell| [Side::Left, Side::Right].map(|side| relief.look(side, cell)));
     let day = mean(looks).unwrap_or(Look::grey(DARK)).day;

@@ -32,7 +32,9 @@ pub(crate) fn gear(
     along: Range<usize>,
     most: usize,
 ) -> Vec<Gear> {
-    let hits = |z: usize| (0..floor).filter_map(move |y| Some((y, relief.flanks(y, z)?)));
+    let slice = |z| (0..floor).filter_map(|y| Some((y, relief.flanks(y, z)?))).collect();
+    let slices: Vec<Vec<(usize, (f32, f32))>> = along.clone().map(slice).collect();
+    let hits = |z: usize| slices[z - along.start].iter().copied();
     let depths = Series::new(along.clone().map(|z| hits(z).count() as f32 * relief.grid.cell));
     let width = |z| quantile(hits(z).map(|(_, (left, right))| right - left), 0.5).unwrap_or(0.0);
     let widths = Series::new(along.clone().map(width));

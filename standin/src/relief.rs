@@ -1,13 +1,14 @@
 //! A car's surface as the eye sees it: through holes and glass.
 
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::ops::Range;
 
 use glam::Vec3;
-use railod_mesh::{Blend, Bounds, Face, Grid, Side, Survey, SurveyHit, TimeOfDay};
+use railod_mesh::{Blend, Bounds, Face, Grid, Side, SideMap, Survey, SurveyHit, TimeOfDay};
 
 use crate::look::Look;
-use crate::series::{filled, quantile};
+use crate::series::{filled, quantile, sampled};
 use crate::subject::Subject;
 
 /// How far steps, running gear and couplers reach from a body: below and behind it, then above and ahead.
@@ -22,6 +23,11 @@ const FLOOR_FULLNESS: f32 = 0.85;
 const WALL_SHARE: usize = 7;
 /// A row that spans this share of the body's width has a wall on each side.
 const WIDE: f32 = 0.75;
+
+/// A height that has not been looked for yet.
+const UNKNOWN: f32 = f32::INFINITY;
+/// What holds along a whole car is judged from this many slices. Of 4 cm each, a long car has 600.
+pub(crate) const SLICES: usize = 64;
 
 /// The space round a body that a stand-in has to account for.
 pub(crate) fn surroundings(body: Bounds) -> Bounds {
@@ -47,8 +53,9 @@ pub(crate) struct Relief<'a> {
     survey: &'a Survey,
     /// For each of the survey's triangles.
     counts: Vec<bool>,
-    /// By side and cell, the height of the outermost surface that is not a hole. NaN where there is none.
-    heights: [Vec<f32>; 5],
+    /// The height of the outermost surface that is not a hole, or NaN where there is none. A box
+    /// asks for few of them, so each is found when it is first needed.
+    heights: [SideMap<Cell<f32>>; 5],
 }
 
 impl<'a> Relief<'a> {
@@ -57,25 +64,17 @@ impl<'a> Relief<'a> {
         let (survey, Bounds { min, max }) = (subject.survey, subject.body);
         let grid = survey.grid;
         let is_replaced = |index| (subject.replaces)(survey.part_of(index)) && counts(index);
-        let mut relief = Self {
+        Self {
             grid,
             space: surroundings(subject.body),
             body: [0, 1, 2].map(|axis| grid.span(axis, min[axis], max[axis])),
             survey,
             counts: (0..survey.triangles().len()).map(is_replaced).collect(),
-            heights: Default::default(),
-        };
-        relief.heights = Side::ALL.map(|side| {
-            let height = |cell| {
-                let outermost =
-                    relief.hits(side, cell).find(|&hit| !relief.is_hole(side, cell, hit));
-                outermost.map_or(f32::NAN, |hit| hit.height)
-            };
-            survey.cells(side).map(height).collect()
-        });
-        relief
+            heights: Side::ALL.map(|side| survey.map(side, |_| Cell::new(UNKNOWN))),
+        }
     }
 
+    #[inline]
     fn hits(&self, side: Side, cell: [usize; 3]) -> impl Iterator<Item = SurveyHit> {
         self.survey.hits(side, cell).iter().copied().filter(move |&hit| {
             self.counts[hit.triangle()] && self.space.contains(self.survey.point(side, cell, hit))
@@ -93,11 +92,16 @@ impl<'a> Relief<'a> {
     /// The outermost point over a cell, whose index along the line of sight is ignored.
     #[inline]
     pub(crate) fn point(&self, side: Side, cell: [usize; 3]) -> Option<Vec3> {
-        let ([across, up], outward) = (side.axes(), side.outward());
-        let width = self.grid.counts[across];
-        let height = *self.heights[side as usize].get(cell[up] * width + cell[across])?;
-        (cell[across] < width && !height.is_nan())
-            .then(|| self.grid.centre(cell).reject_from_normalized(outward) + outward * height)
+        let height = self.heights[side as usize].get(cell)?;
+        if height.get() == UNKNOWN {
+            height.set(self.find_height(side, cell));
+        }
+        (!height.get().is_nan()).then(|| self.grid.point(side, cell, height.get()))
+    }
+
+    fn find_height(&self, side: Side, cell: [usize; 3]) -> f32 {
+        let outermost = self.hits(side, cell).find(|&hit| !self.is_hole(side, cell, hit));
+        outermost.map_or(f32::NAN, |hit| hit.height)
     }
 
     /// What shows over a cell, from the outermost surface to the first solid one.
@@ -125,9 +129,10 @@ impl<'a> Relief<'a> {
     }
 
     /// The least and greatest x that the flanks show at a height and place along the car.
+    #[inline]
     pub(crate) fn flanks(&self, y: usize, z: usize) -> Option<(f32, f32)> {
-        let [left, right] =
-            [Side::Left, Side::Right].map(|side| self.point(side, [0, y, z]).map(|point| point.x));
+        let left = self.point(Side::Left, [0, y, z]).map(|point| point.x);
+        let right = self.point(Side::Right, [0, y, z]).map(|point| point.x);
         let (left, right) = (left.or(right)?, right.or(left)?);
         Some((left.min(right), left.max(right)))
     }
@@ -136,8 +141,9 @@ impl<'a> Relief<'a> {
     pub(crate) fn floor(&self) -> Option<usize> {
         let width =
             |y, z| self.flanks(y, z).map_or(0.0, |(left, right)| right - left + self.grid.cell);
+        let slices = sampled(self.body[2].clone(), SLICES);
         let fullness: Vec<f32> =
-            self.body[1].clone().map(|y| self.body[2].clone().map(|z| width(y, z)).sum()).collect();
+            self.body[1].clone().map(|y| slices.clone().map(|z| width(y, z)).sum()).collect();
         let fullest =
             quantile(fullness.iter().copied(), FULLEST).filter(|fullest| *fullest > 0.0)?;
         Some(
@@ -148,13 +154,29 @@ impl<'a> Relief<'a> {
 
     /// The height of the roof over each slice of the body, without anything thin that stands on it.
     pub(crate) fn roof(&self) -> Option<Vec<f32>> {
-        let thin = self.grid.cells(THIN).max(1);
-        let lowest = |heights: &[f32]| heights.iter().copied().fold(f32::MAX, f32::min);
-        let highest = |heights: &[f32]| heights.iter().copied().fold(f32::MIN, f32::max);
+        let (heights, thin) = (self.roof_over(self.body[2].clone())?, self.thin());
+        let round = |index: usize| {
+            index.saturating_sub(thin / 2)..(index + thin / 2 + 1).min(heights.len())
+        };
+        let eroded: Vec<f32> =
+            (0..heights.len()).map(|index| lowest(&heights[round(index)])).collect();
+        Some((0..heights.len()).map(|index| highest(&eroded[round(index)])).collect())
+    }
+
+    /// The height that half of the roof is under.
+    pub(crate) fn usual_roof(&self) -> Option<f32> {
+        quantile(self.roof_over(sampled(self.body[2].clone(), SLICES))?, 0.5)
+    }
+
+    fn thin(&self) -> usize {
+        self.grid.cells(THIN).max(1)
+    }
+
+    fn roof_over(&self, slices: impl Iterator<Item = usize> + Clone) -> Option<Vec<f32>> {
         let slice = |z| {
             let height = |x| self.point(Side::Top, [x, 0, z]).map_or(f32::MIN, |point| point.y);
             let heights: Vec<f32> = self.body[0].clone().map(height).collect();
-            let broad = heights.windows(thin).map(lowest).fold(f32::MIN, f32::max);
+            let broad = heights.windows(self.thin()).map(lowest).fold(f32::MIN, f32::max);
             // Pillars beside an unglazed windscreen, and the walls of an open wagon, are thin but come in pairs.
             // Walls of no thickness show only from the side.
             let outer = heights.len() / WALL_SHARE;
@@ -166,14 +188,15 @@ impl<'a> Relief<'a> {
                 self.body[1].clone().rfind(is_wide).map_or(f32::MIN, |y| self.grid.middle(1, y));
             Some(broad.max(walls).max(sheets)).filter(|height| *height > f32::MIN)
         };
-        let heights = filled(self.body[2].clone().map(slice)).or_else(|| {
-            filled(self.body[2].clone().map(|_| Some(self.grid.edge(1, self.body[1].end))))
-        })?;
-        let round = |index: usize| {
-            index.saturating_sub(thin / 2)..(index + thin / 2 + 1).min(heights.len())
-        };
-        let eroded: Vec<f32> =
-            (0..heights.len()).map(|index| lowest(&heights[round(index)])).collect();
-        Some((0..heights.len()).map(|index| highest(&eroded[round(index)])).collect())
+        filled(slices.clone().map(slice))
+            .or_else(|| filled(slices.map(|_| Some(self.grid.edge(1, self.body[1].end)))))
     }
+}
+
+fn lowest(heights: &[f32]) -> f32 {
+    heights.iter().copied().fold(f32::MAX, f32::min)
+}
+
+fn highest(heights: &[f32]) -> f32 {
+    heights.iter().copied().fold(f32::MIN, f32::max)
 }

@@ -2,6 +2,7 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// Measurements along a car, with running sums so that any piece is judged in constant time.
 pub(crate) struct Series {
@@ -34,14 +35,17 @@ impl Series {
         self.values[index.min(self.values.len() - 1)]
     }
 
+    #[inline]
     fn over(&self, from: usize, to: usize) -> [f64; 3] {
-        [0, 1, 2].map(|kind| self.sums[to][kind] - self.sums[from][kind])
+        let (from, to) = (self.sums[from], self.sums[to]);
+        [to[0] - from[0], to[1] - from[1], to[2] - from[2]]
     }
 
     /// The squared error of taking `from..to` as its mean.
+    #[inline]
     pub(crate) fn flat_error(&self, from: usize, to: usize) -> f64 {
         let [sum, squares, _] = self.over(from, to);
-        squares - sum * sum / (to - from) as f64
+        squares - sum * sum / f64::from((to - from) as u32)
     }
 
     /// The squared error of taking `from..to` as the line between the values at `from` and `to`.
@@ -55,6 +59,17 @@ impl Series {
             start * start * count + 2.0 * start * slope * steps + slope * slope * step_squares;
         squares - 2.0 * (start * sum + slope * (moment - from as f64 * sum)) + line_squares
     }
+}
+
+/// At most `most` of some cells: one from each equal stretch. Where it lies in its stretch varies,
+/// so that evenly spaced windows or ribs cannot fool it.
+pub(crate) fn sampled(cells: Range<usize>, most: usize) -> impl Iterator<Item = usize> + Clone {
+    let (first, length, count) = (cells.start, cells.len(), cells.len().min(most));
+    (0..count).map(move |stretch| {
+        // Multiples of the golden ratio, in 256ths.
+        let share = stretch * 158 % 256;
+        first + ((stretch * 256 + share) * length / count) / 256
+    })
 }
 
 /// The value that `share` of the others lie below.
@@ -110,6 +125,18 @@ pub(crate) fn cuts(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_sample_is_all_of_a_short_run_and_is_not_fooled_by_ribs_on_a_long_one() {
+        assert!(sampled(3..9, 6).eq(3..9));
+        assert_eq!(sampled(3..3, 6).count(), 0);
+        for period in 2..=12 {
+            let cells = sampled(10..10 + 96 * period, 96);
+            assert!(cells.clone().zip(0..).all(|(cell, stretch)| (cell - 10) / period == stretch));
+            let on_ribs = cells.filter(|cell| cell % period == 0).count();
+            assert!(on_ribs.abs_diff(96 / period) <= 2, "{on_ribs} with a rib in {period} cells");
+        }
+    }
 
     #[test]
     fn flat_pieces_break_at_the_steps() {

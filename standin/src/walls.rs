@@ -7,8 +7,8 @@ use glam::{Vec3, Vec3A};
 use railod_mesh::{Bounds, Side, srgb};
 
 use crate::look::{Look, mean};
-use crate::relief::Relief;
-use crate::series::quantile;
+use crate::relief::{Relief, SLICES};
+use crate::series::{quantile, sampled};
 
 /// The order of [`walls`](crate::quads::walls).
 const WALLS: [Side; 4] = [Side::Left, Side::Front, Side::Right, Side::Back];
@@ -27,6 +27,8 @@ const HEADROOM: f32 = 0.3;
 const THROUGH_CAB: (f32, f32) = (0.6, 0.15);
 /// A level view passes clean through two windows, where any other meets the saloon this often.
 const SALOON_BEHIND_WINDOWS: f32 = 0.6;
+/// An end, the roof or the underframe is judged from this many cells across it.
+pub(crate) const ACROSS: usize = 16;
 
 /// A level slice of the body, one cell thick. Both arrays follow [`WALLS`].
 #[derive(Clone)]
@@ -76,20 +78,24 @@ pub(crate) fn rows(body: Bounds, relief: &Relief<'_>, heights: Range<usize>) -> 
 }
 
 fn patches(body: Bounds, relief: &Relief<'_>, y: usize) -> Option<([f32; 4], [Vec<Patch>; 4])> {
-    let flanks = || relief.body[2].clone().filter_map(|z| Some((z, relief.flanks(y, z)?)));
-    let left = quantile(flanks().map(|(_, (left, _))| left), OUTERMOST)?;
-    let left = left.clamp(body.min.x, body.max.x);
-    let right = quantile(flanks().map(|(_, (_, right))| right), 1.0 - OUTERMOST)?;
-    let right = right.clamp(left, body.max.x);
-    let along = flanks().next()?.0..flanks().next_back()?.0 + 1;
+    let mut covered = relief.body[2].clone().filter(|&z| relief.flanks(y, z).is_some());
+    let first = covered.next()?;
+    let along = first..covered.next_back().unwrap_or(first) + 1;
+    // The first of them is the first that is covered, so there is always one.
+    let slices = sampled(along.clone(), SLICES);
+    let flanks: Vec<_> = slices.clone().filter_map(|z| relief.flanks(y, z)).collect();
+    let left = quantile(flanks.iter().map(|it| it.0), OUTERMOST)?.clamp(body.min.x, body.max.x);
+    let right = quantile(flanks.iter().map(|it| it.1), 1.0 - OUTERMOST)?.clamp(left, body.max.x);
     let [back, front] =
         [along.start, along.end].map(|z| relief.grid.edge(2, z).clamp(body.min.z, body.max.z));
     let reach = [left, front, right, back];
     let patches = [0, 1, 2, 3].map(|wall| {
         let patch = |cell| patch(relief, WALLS[wall], cell, reach[wall]);
         match WALLS[wall].is_end() {
-            true => relief.grid.span(0, left, right).map(|x| patch([x, y, 0])).collect(),
-            false => along.clone().map(|z| patch([0, y, z])).collect(),
+            true => sampled(relief.grid.span(0, left, right), ACROSS)
+                .map(|x| patch([x, y, 0]))
+                .collect(),
+            false => slices.clone().map(|z| patch([0, y, z])).collect(),
         }
     });
     Some((reach, patches))

@@ -47,16 +47,18 @@ pub(super) fn lit_pieces(state: &State) -> (Vec<Piece<'_>>, Vec<Triangle>) {
     let faces = state.mesh.faces().zip(&state.triangles).enumerate();
     let lit = faces.filter(|(_, (_, triangle))| triangle.lit && triangle.is_sound());
     let sheets = lit.clone().filter_map(|(_, (face, triangle))| pieces_a_side(&face, triangle));
-    let cuts_sheets = sheets.count() <= MOST_SHEETS;
-    let pieces = lit.flat_map(|(index, (face, triangle))| {
-        let side = pieces_a_side(&face, triangle).filter(|_| cuts_sheets);
+    let cuts_sheets = sheets.take(MOST_SHEETS + 1).count() <= MOST_SHEETS;
+    let (mut pieces, mut triangles) = (Vec::new(), Vec::new());
+    lit.for_each(|(index, (face, triangle))| {
+        let side = cuts_sheets.then(|| pieces_a_side(&face, triangle)).flatten();
         let shining = side.and_then(|side| shining(&face, side));
-        shining.unwrap_or_else(|| Vec::from([Vec3::AXES])).into_iter().map(move |corners| {
-            let placed = corners.map(|weights| mix(triangle.corners, weights));
-            (Piece { face, index, corners }, Triangle { corners: placed, ..*triangle })
-        })
+        for &corners in shining.as_deref().unwrap_or(&[Vec3::AXES]) {
+            let place = |corner: usize| mix(triangle.corners, corners[corner]);
+            pieces.push(Piece { face, index, corners });
+            triangles.push(Triangle { corners: [place(0), place(1), place(2)], ..*triangle });
+        }
     });
-    pieces.unzip()
+    (pieces, triangles)
 }
 
 /// `None` unless the face is a sheet.
@@ -70,18 +72,21 @@ fn pieces_a_side(face: &Face<'_>, Triangle { corners: [a, b, c], .. }: &Triangle
 
 /// Cuts a face into `side` squared like it, and keeps those that shine. `None` if many do.
 fn shining(face: &Face<'_>, side: u32) -> Option<Vec<[Vec3; 3]>> {
-    let at =
-        |(i, j): (u32, u32)| Vec3::new((side - i - j) as f32, i as f32, j as f32) / side as f32;
-    let corners = (0..side).flat_map(|i| (0..side - i).map(move |j| (i, j)));
-    let pieces = corners.flat_map(|(i, j)| {
-        let upside_down =
-            (i + j + 1 < side).then(|| [(i + 1, j), (i + 1, j + 1), (i, j + 1)].map(at));
-        [[(i, j), (i + 1, j), (i, j + 1)].map(at)].into_iter().chain(upside_down)
-    });
+    let at = |i: u32, j: u32| Vec3::new((side - i - j) as f32, i as f32, j as f32) / side as f32;
     let shines = |piece: &[Vec3; 3]| {
         let texel = face.texel(mix(*piece, Vec3::splat(1.0 / 3.0)), TimeOfDay::Day);
         texel.w >= CUT_OUT_THRESHOLD && srgb::decode(texel.truncate()).max_element() >= BRIGHT
     };
-    let pieces: Vec<_> = pieces.filter(shines).collect();
-    (SHINING_ONE_IN * pieces.len() as u32 <= side * side).then_some(pieces)
+    let mut pieces = Vec::new();
+    for i in 0..side {
+        for j in 0..side - i {
+            let (right, up) = (at(i + 1, j), at(i, j + 1));
+            pieces.extend(Some([at(i, j), right, up]).filter(shines));
+            pieces.extend((i + j + 1 < side).then(|| [right, at(i + 1, j + 1), up]).filter(shines));
+        }
+        if SHINING_ONE_IN * pieces.len() as u32 > side * side {
+            return None;
+        }
+    }
+    Some(pieces)
 }

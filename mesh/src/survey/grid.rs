@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::bounds::Bounds;
 use crate::triangle::Triangle;
@@ -54,6 +54,36 @@ impl Side {
             Self::Back | Self::Front => [0, 1],
         }
     }
+
+    /// A point's coordinates along those axes.
+    #[inline]
+    pub fn flat(self, Vec3 { x, y, z }: Vec3) -> Vec2 {
+        match self {
+            Self::Left | Self::Right => Vec2::new(z, y),
+            Self::Top => Vec2::new(z, x),
+            Self::Back | Self::Front => Vec2::new(x, y),
+        }
+    }
+
+    /// A cell's column and row in its view.
+    #[inline]
+    pub(super) fn place(self, [x, y, z]: [usize; 3]) -> [usize; 2] {
+        match self {
+            Self::Left | Self::Right => [z, y],
+            Self::Top => [z, x],
+            Self::Back | Self::Front => [x, y],
+        }
+    }
+
+    /// The cell at a column and row of its view.
+    #[inline]
+    pub fn cell(self, [column, row]: [usize; 2]) -> [usize; 3] {
+        match self {
+            Self::Left | Self::Right => [0, row, column],
+            Self::Top => [row, 0, column],
+            Self::Back | Self::Front => [column, row, 0],
+        }
+    }
 }
 
 /// Cubic cells over the space round a car. A cell is an index along each axis.
@@ -96,7 +126,7 @@ impl Grid {
     /// The coordinate at which a cell starts.
     #[inline]
     pub fn edge(&self, axis: usize, index: usize) -> f32 {
-        self.origin[axis] + index as f32 * self.cell
+        self.origin[axis] + index as u32 as f32 * self.cell
     }
 
     /// The coordinate of a cell's middle.
@@ -107,14 +137,28 @@ impl Grid {
 
     /// The middle of a cell.
     #[inline]
-    pub fn centre(&self, cell: [usize; 3]) -> Vec3 {
-        Vec3::from_array([0, 1, 2].map(|axis| self.middle(axis, cell[axis])))
+    pub fn centre(&self, [x, y, z]: [usize; 3]) -> Vec3 {
+        Vec3::new(self.middle(0, x), self.middle(1, y), self.middle(2, z))
+    }
+
+    /// The point on a cell's line of sight from a side, at a height toward that side.
+    #[inline]
+    pub fn point(&self, side: Side, cell: [usize; 3], height: f32) -> Vec3 {
+        let centre = self.centre(cell);
+        match side {
+            Side::Left => centre.with_x(-height),
+            Side::Right => centre.with_x(height),
+            Side::Top => centre.with_y(height),
+            Side::Back => centre.with_z(-height),
+            Side::Front => centre.with_z(height),
+        }
     }
 
     /// The cell that holds a point, or the first along an axis where it lies before them all.
     #[inline]
     pub fn cell_of(&self, point: Vec3) -> [usize; 3] {
-        ((point - self.origin) / self.cell).to_array().map(|at| at as usize)
+        let at = ((point - self.origin) / self.cell).as_uvec3();
+        [at.x as usize, at.y as usize, at.z as usize]
     }
 
     /// How many cells make a length.

@@ -78,11 +78,20 @@ fn common(path: &Path, bytes: &[u8]) -> Result<Texture, String> {
 /// Spreads out the three-byte pixels that lie at the start, from the last row, with no second image.
 #[cfg(feature = "images")]
 fn add_alpha(pixels: &mut [[u8; 4]], width: usize) {
-    let mut row = vec![[0; 3]; width];
+    // With a byte to spare, so that each pixel is read as one word.
+    let mut row = vec![0; 3 * width + 1];
     for start in (0..pixels.len()).step_by(width).rev() {
-        row.as_flattened_mut().copy_from_slice(&pixels.as_flattened()[3 * start..][..3 * width]);
-        for (pixel, &[r, g, b]) in pixels[start..].iter_mut().zip(&row) {
-            *pixel = [r, g, b, 255];
+        row[..3 * width].copy_from_slice(&pixels.as_flattened()[3 * start..][..3 * width]);
+        let (fours, rest) = pixels[start..][..width].as_chunks_mut::<4>();
+        let opaque = |bytes: &[u8]| {
+            let word = bytes.first_chunk().copied().map_or(0, u32::from_le_bytes);
+            (word | 0xff00_0000).to_le_bytes()
+        };
+        for (four, bytes) in fours.iter_mut().zip(row.windows(13).step_by(12)) {
+            *four = [opaque(bytes), opaque(&bytes[3..]), opaque(&bytes[6..]), opaque(&bytes[9..])];
+        }
+        for (pixel, at) in rest.iter_mut().zip((12 * fours.len()..).step_by(3)) {
+            *pixel = opaque(&row[at..]);
         }
     }
 }

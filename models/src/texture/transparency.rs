@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::key::{RUN, cut_out, cut_out_as_openbve, has_key, rgb};
 use crate::{Alpha, Texture};
 
 /// An image as its file has it.
@@ -64,7 +65,7 @@ impl Transparency {
     ) -> Option<Texture> {
         let Texture { width, height, ref pixels, alpha, .. } = *image.texture;
         let key = self.key.map(|key| key.color(image));
-        let key = key.filter(|&key| pixels.iter().any(|&pixel| rgb(pixel) == key));
+        let key = key.filter(|&key| pixels.chunks(RUN).any(|run| has_key(run, key)));
         let threshold = self.alpha.threshold();
         let keeps_alpha = threshold.is_none() || alpha == Alpha::Opaque;
         if key.is_none() && mask.is_none() && keeps_alpha && !self.inverts_lightness {
@@ -104,10 +105,6 @@ impl Key {
     }
 }
 
-fn rgb([r, g, b, _]: [u8; 4]) -> [u8; 3] {
-    [r, g, b]
-}
-
 /// Hue and saturation are kept, and so is pure black.
 fn invert_lightness([r, g, b, _]: &mut [u8; 4]) {
     let (least, most) = ((*r).min(*g).min(*b), (*r).max(*g).max(*b));
@@ -128,37 +125,7 @@ fn apply_mask(pixels: &mut [[u8; 4]], width: usize, height: usize, mask: &Textur
     }
 }
 
-/// Filtering blends a cut pixel's colour into every edge, so a copy must have the same one: black, or
-/// that of the pixel before it if the image has an alpha channel.
-fn cut_out_as_openbve(pixels: &mut [[u8; 4]], key: [u8; 3], lacks_alpha: bool) {
-    let mut before = [128; 3];
-    for pixel in pixels {
-        if rgb(*pixel) == key {
-            let [r, g, b] = if lacks_alpha { [0; 3] } else { before };
-            *pixel = [r, g, b, 0];
-        }
-        before = rgb(*pixel);
-    }
-}
-
 /// Whether a file is a PNG of grey or colour with no alpha and no palette, by its header.
 pub(crate) fn lacks_alpha(file: &[u8]) -> bool {
     file.starts_with(b"\x89PNG") && matches!(file.get(25), Some(0 | 2))
-}
-
-/// A cut pixel takes a kept neighbour's colour, or else the image's mean, so that filtering does
-/// not draw a fringe of the key round every edge.
-fn cut_out(pixels: &mut [[u8; 4]], original: &[[u8; 4]], width: usize, key: [u8; 3]) {
-    let kept = original.iter().map(|&pixel| rgb(pixel)).filter(|&color| color != key);
-    let (count, sum) = kept.fold((0u64, [0u64; 3]), |(count, sum), color| {
-        (count + 1, std::array::from_fn(|c| sum[c] + u64::from(color[c])))
-    });
-    let mean = sum.map(|sum| (sum / count.max(1)) as u8);
-    for (index, pixel) in pixels.iter_mut().enumerate().filter(|(_, pixel)| rgb(**pixel) == key) {
-        let neighbours =
-            [index.wrapping_sub(1), index + 1, index.wrapping_sub(width), index + width];
-        let mut colors = neighbours.into_iter().filter_map(|at| original.get(at).copied().map(rgb));
-        let [r, g, b] = colors.find(|&color| color != key).unwrap_or(mean);
-        *pixel = [r, g, b, 0];
-    }
 }

@@ -116,15 +116,16 @@ fn stray(
         return None;
     }
 
-    let is_clear = |&at: &usize| f32::from(texture.pixels[at][3]) / 255.0 < SOLID_ALPHA;
-    let clear = || (0..texture.pixels.len()).filter(is_clear);
+    let is_clear = |texel: &[u8; 4]| f32::from(texel[3]) / 255.0 < SOLID_ALPHA;
+    let clear = texture.pixels.iter().enumerate().filter(|(_, texel)| is_clear(texel));
+    let clear: Vec<_> = clear.map(|(at, _)| at).take(MOST_STRAYS + 1).collect();
     let shows_holes = |file: &&MeshFile| {
         let mut faces = file.state.mesh.faces();
         file.shifts
             || faces.any(|face| has_it(face.material) && texture.has_holes_under(face.uvs()))
     };
-    let (count, width) = (clear().count(), texture.width as usize);
-    let problem = match clear().next() {
+    let (count, width) = (clear.len(), texture.width as usize);
+    let problem = match clear.first() {
         None => "its alpha is a little short of solid, too little to see".into(),
         Some(at) if count <= MOST_STRAYS && count * STRAY_ONE_IN < texture.pixels.len() => {
             let (count, x, y) = (counted(count, "texel"), at % width, at / width);
