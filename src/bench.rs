@@ -17,7 +17,7 @@ use crate::stage::{Stage, StageArgs};
 use crate::table::grouped;
 use crate::unused::unused;
 
-/// Frames that upload and compile, and are not timed.
+/// Frames that compile, and are not timed.
 const WARM_UP: u32 = 3;
 const FRAME_TIME: f32 = 1.0 / 60.0;
 /// How far the camera goes round its circle in a frame, in radians. The circle is a metre in radius.
@@ -53,6 +53,7 @@ struct Timing {
     cpu_ms: f64,
     worst_cpu_ms: f64,
     load_ms: f64,
+    later_load_ms: f64,
     draws: usize,
     triangles: u64,
     cars: usize,
@@ -121,9 +122,14 @@ impl Bench {
             world.clusters = [1; 3];
         }
         let start = Instant::now();
-        renderer.load(world.library())?;
+        renderer.load_for(world.frame(camera, 0.0))?;
         gpu.wait()?;
         let load_ms = milliseconds(reading + start.elapsed());
+        // A window spreads this over its first frames.
+        let start = Instant::now();
+        renderer.load(world.library())?;
+        gpu.wait()?;
+        let later_load_ms = milliseconds(start.elapsed());
 
         let target = renderer.target(camera.size)?.create_view(&Default::default());
         let (mut whole, mut on_cpu) = (Vec::new(), Vec::new());
@@ -152,6 +158,7 @@ impl Bench {
             cpu_ms: on_cpu[0],
             worst_cpu_ms: on_cpu[1],
             load_ms,
+            later_load_ms,
             draws: list.draws(),
             triangles: list.triangles,
             cars: list.cars,

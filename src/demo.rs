@@ -125,7 +125,7 @@ impl Studio<'_> {
     fn shoot(&mut self, target: &Path, args: &StageArgs) -> Result<Picture> {
         let mut attempt = args.attempt(Disk, target, self.options.clone());
         attempt.report_new(&mut self.reported, self.console);
-        self.inputs.extend(attempt.files);
+        self.inputs.extend(attempt.depot.loader().files_read());
         let Stage { mut world, camera, .. } = attempt.stage?;
         world.budget = self.gpu.budget();
         Ok(self.renderer.picture(world.frame(&camera, 0.0))?)

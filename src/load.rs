@@ -58,22 +58,25 @@ impl TrainArgs {
         options: Options,
         load: impl FnOnce(&mut Depot) -> Result<T>,
     ) -> (Depot, Result<T>) {
-        self.load_holding(None, files, options, load)
+        self.load_holding(None, None, files, options, load)
     }
 
-    /// The same for what is only to be drawn, whose textures need not be held whole.
+    /// The same for what is only to be drawn, whose textures need not be held whole. What has not
+    /// changed since an `earlier` load is reused.
     pub(crate) fn load_to_draw<T>(
         &self,
+        earlier: Option<&Depot>,
         files: impl Files + 'static,
         options: Options,
         load: impl FnOnce(&mut Depot) -> Result<T>,
     ) -> (Depot, Result<T>) {
-        self.load_holding(Some(HELD_SIDE), files, options, load)
+        self.load_holding(Some(HELD_SIDE), earlier, files, options, load)
     }
 
     fn load_holding<T>(
         &self,
         side: Option<u32>,
+        earlier: Option<&Depot>,
         files: impl Files + 'static,
         options: Options,
         load: impl FnOnce(&mut Depot) -> Result<T>,
@@ -83,7 +86,10 @@ impl TrainArgs {
             loader = loader.holding_textures_within(side);
         }
         self.options.iter().chain(&self.later_input).for_each(|path| loader.count_as_read(path));
-        let mut depot = Depot::new(loader, options);
+        let mut depot = match earlier {
+            Some(earlier) => Depot::reusing(earlier, loader, options),
+            None => Depot::new(loader, options),
+        };
         let loaded = load(&mut depot).and_then(|loaded| {
             self.read.refuse_fit(&depot.loader().files_read(), &GLTF)?;
             depot.write_dump().context("cannot write the file that OBND_LOD_DUMP names")?;

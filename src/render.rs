@@ -67,7 +67,8 @@ impl Render {
             let picture = renderer.picture(list)?;
             Ok((picture, Counts::of(list, &renderer), renderer.notes(), gpu.clone()))
         })?;
-        let backup = Output::new(attempt.files).write_file(&self.out, png(&picture)?)?;
+        let backup = Output::new(attempt.depot.loader().files_read())
+            .write_file(&self.out, png(&picture)?)?;
 
         let backups = Backups::from_iter(backup);
         let rendered = Rendered {

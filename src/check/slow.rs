@@ -64,7 +64,7 @@ pub(super) fn same_fixes(advice: &[Advice]) -> impl Iterator<Item = &[Advice]> {
 }
 
 pub(super) fn heading(group: &[Advice]) -> String {
-    format!("{}: {}, {} to save", group[0].kind.title(), group.len(), saving(group))
+    format!("{} ({}): {} to save", group[0].kind.title(), group.len(), saving(group))
 }
 
 pub(super) fn saving(advice: &[Advice]) -> String {

@@ -2,7 +2,7 @@
 
 mod route;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
@@ -74,7 +74,7 @@ pub(crate) struct Stage {
 pub(crate) struct Attempt {
     pub(crate) stage: Result<Stage>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) files: Vec<PathBuf>,
+    pub(crate) depot: Depot,
 }
 
 impl Attempt {
@@ -118,7 +118,18 @@ impl StageArgs {
         target: &Path,
         options: Options,
     ) -> Attempt {
-        let (depot, stage) = self.train.load_to_draw(files, options, |depot| {
+        self.attempt_after(None, files, target, options)
+    }
+
+    /// The same, reusing what has not changed since an `earlier` attempt.
+    pub(crate) fn attempt_after(
+        &self,
+        earlier: Option<&Depot>,
+        files: impl Files + 'static,
+        target: &Path,
+        options: Options,
+    ) -> Attempt {
+        let (depot, stage) = self.train.load_to_draw(earlier, files, options, |depot| {
             let mut stage = if is_scene(target) {
                 self.scene(depot, target)?
             } else if depot.loader().is_route(target) {
@@ -130,11 +141,7 @@ impl StageArgs {
             self.dress(&mut stage.world)?;
             Ok(stage)
         });
-        Attempt {
-            stage,
-            diagnostics: depot.loader().take_diagnostics(),
-            files: depot.loader().files_read(),
-        }
+        Attempt { stage, diagnostics: depot.loader().take_diagnostics(), depot }
     }
 
     /// `--budget`, or else what suits the adapter.

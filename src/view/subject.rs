@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use encoding_rs::Encoding;
 use railod_models::{Diagnostic, Disk, MemoryFiles, Severity};
-use railod_render::Options;
+use railod_render::{Depot, Options};
 use railod_tiers::Preset;
 
 use super::slow::Slowness;
@@ -33,6 +34,8 @@ pub(super) struct Subject {
     /// Goes up whenever the files may read differently.
     pub(super) revision: usize,
     pub(super) slowness: Slowness,
+    /// Of the latest load that gave a stage. The next one reuses what it can of it.
+    depot: Arc<Depot>,
     watch: Watch,
     loading: Option<Task<(Attempt, Cause)>>,
     wanted: Option<Cause>,
@@ -51,14 +54,19 @@ enum Cause {
     Setting,
 }
 
-fn attempt(target: Option<&Path>, args: &StageArgs, options: Options) -> Attempt {
+fn attempt(
+    earlier: Option<&Depot>,
+    target: Option<&Path>,
+    args: &StageArgs,
+    options: Options,
+) -> Attempt {
     let Some(target) = target else {
         let files = samples::files()
             .into_iter()
             .fold(MemoryFiles::new(), |files, file| files.with(file.path(), file.contents()));
-        return Attempt { files: Vec::new(), ..args.attempt(files, Path::new("train"), options) };
+        return args.attempt_after(earlier, files, Path::new("train"), options);
     };
-    args.attempt(Disk, target, options)
+    args.attempt_after(earlier, Disk, target, options)
 }
 
 impl Subject {
@@ -68,13 +76,15 @@ impl Subject {
         console: &Console,
     ) -> Result<Self> {
         let options = args.train.options(console)?;
-        let Attempt { stage, diagnostics, files } =
-            attempt(target.as_deref(), &args, options.clone());
+        let Attempt { stage, diagnostics, depot } =
+            attempt(None, target.as_deref(), &args, options.clone());
         console.report(&diagnostics);
         // The window keeps its own place from now on, and a save may shorten the line.
         (args.route.at, args.route.train_at) = (None, None);
         let mut watch = Watch::new();
-        watch.add(&files);
+        if target.is_some() {
+            watch.add(&depot.loader().files_read());
+        }
         let (accepted, status) = (diagnostics.clone(), Status::Current);
         Ok(Self {
             target,
@@ -87,6 +97,7 @@ impl Subject {
             status,
             revision: 0,
             slowness: Slowness::default(),
+            depot: Arc::new(depot),
             watch,
             loading: None,
             wanted: None,
@@ -148,20 +159,29 @@ impl Subject {
             self.revision += 1;
         }
         if let Some(cause) = self.wanted.take_if(|_| self.loading.is_none()) {
-            let (target, args, options) =
-                (self.target.clone(), self.args.clone(), self.options.clone());
-            self.loading =
-                Some(Task::start(move || (attempt(target.as_deref(), &args, options), cause)));
+            let (earlier, target, args, options) = (
+                Arc::clone(&self.depot),
+                self.target.clone(),
+                self.args.clone(),
+                self.options.clone(),
+            );
+            let load = move || (attempt(Some(&earlier), target.as_deref(), &args, options), cause);
+            self.loading = Some(Task::start(load));
         }
         Task::collect(&mut self.loading).is_some_and(|(load, cause)| self.receive(load, cause))
     }
 
     fn receive(
         &mut self,
-        Attempt { stage, mut diagnostics, files }: Attempt,
+        Attempt { stage, mut diagnostics, depot }: Attempt,
         cause: Cause,
     ) -> bool {
-        self.watch.add(&files);
+        if self.target.is_some() {
+            self.watch.add(&depot.loader().files_read());
+        }
+        if stage.is_ok() {
+            self.depot = Arc::new(depot);
+        }
         // An emptied `.csv` route reads as a model with nothing wrong, and the drive would lose its place.
         let needs_route = !self.is_scene() && self.stage.world.route().is_some();
         let stage = stage.and_then(|stage| {

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 const INTERVAL: Duration = Duration::from_millis(250);
+/// How long files that have changed must then be left alone.
+const QUIET: Duration = Duration::from_millis(80);
 
 type Stamp = Option<(SystemTime, u64)>;
 
@@ -34,7 +36,7 @@ impl Watch {
 
     /// True once after something has changed and then been left alone, so that no half-written file is read.
     pub(super) fn saved(&mut self) -> bool {
-        if self.polled.elapsed() < INTERVAL {
+        if self.polled.elapsed() < if self.changed { QUIET } else { INTERVAL } {
             return false;
         }
         self.polled = Instant::now();

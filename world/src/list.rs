@@ -181,15 +181,15 @@ impl JointPose {
     /// `inner`, with this transform applied after its own.
     pub(crate) fn after(&self, inner: &Self) -> Self {
         let [x, y, z] = inner.rows;
-        Self {
-            rows: self.rows.map(|row| x * row.x + y * row.y + z * row.z + Vec4::W * row.w),
-            ..*inner
-        }
+        let row = |row: Vec4| x * row.x + y * row.y + z * row.z + Vec4::W * row.w;
+        Self { rows: [row(self.rows[0]), row(self.rows[1]), row(self.rows[2])], ..*inner }
     }
 
     /// A point of the part (w = 1) or a direction (w = 0), in the model's space.
+    #[inline]
     pub fn apply(&self, vector: Vec4) -> Vec3 {
-        Vec3::from(self.rows.map(|row| row.dot(vector)))
+        let [x, y, z] = self.rows;
+        Vec3::new(x.dot(vector), y.dot(vector), z.dot(vector))
     }
 
     /// From the part's space to the model's.
@@ -218,7 +218,7 @@ impl From<Pose> for JointPose {
     fn from(pose: Pose) -> Self {
         let matrix = Mat4::from(pose.transform);
         Self {
-            rows: [0, 1, 2].map(|row| matrix.row(row)),
+            rows: [matrix.row(0), matrix.row(1), matrix.row(2)],
             uv_shift: pose.uv_shift,
             state: pose.state.map_or(u32::MAX, |state| state as u32),
             faded: 0.0,

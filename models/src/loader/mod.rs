@@ -7,6 +7,7 @@ mod models;
 mod paths;
 mod record;
 mod reduced;
+mod reuse;
 mod textures;
 
 use std::collections::BTreeSet;
@@ -33,7 +34,8 @@ type Progress = dyn Fn(usize, &Path) + Send + Sync;
 
 /// Loads models, textures, trains and scenes, in parallel and once each. Threads can share it.
 ///
-/// It remembers files and folders for as long as it lives: make a new one to see changes.
+/// It remembers files and folders for as long as it lives: make a new one to see changes,
+/// [reusing](Self::reusing) what it can of the old.
 pub struct Loader {
     files: Arc<dyn Files>,
     encoding: &'static Encoding,
@@ -62,6 +64,10 @@ pub struct Loader {
     /// The same two by their files' bytes, since authors copy a texture into each car's folder.
     image_copies: Cache<Content, Option<Image>>,
     texture_copies: Cache<(Content, Transparency), Option<Arc<Texture>>>,
+    /// What each image file held when it was read.
+    contents: Cache<PathBuf, Content>,
+    /// An earlier loader's textures, whose files have not changed.
+    inherited: Cache<(PathBuf, Transparency), Arc<Texture>>,
     /// Held while a large image is whole that will not stay so.
     large_turn: Mutex<()>,
     /// Every texture, by a hash of its pixels.
@@ -99,6 +105,8 @@ impl Loader {
             textures: Cache::default(),
             image_copies: Cache::default(),
             texture_copies: Cache::default(),
+            contents: Cache::default(),
+            inherited: Cache::default(),
             large_turn: Mutex::default(),
             distinct: Mutex::default(),
             hasher: DefaultHashBuilder::default(),
@@ -146,6 +154,11 @@ impl Loader {
     /// Reads a file, and adds it to [`files_read`](Self::files_read). The bytes are not kept.
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let bytes = self.files.read(path)?;
+        self.note_read(path);
+        Ok(bytes)
+    }
+
+    fn note_read(&self, path: &Path) {
         let mut read = lock(&self.read);
         // Past a link, `..` leads somewhere else than it seems to.
         let climbs = path.components().any(|step| step == Component::ParentDir);
@@ -155,7 +168,6 @@ impl Loader {
         if let Some((count, progress)) = count.zip(self.progress.as_ref()) {
             progress(count, path);
         }
-        Ok(bytes)
     }
 
     /// Adds to [`files_read`](Self::files_read) a file that the run reads in some other way.

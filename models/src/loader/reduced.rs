@@ -8,24 +8,24 @@ use super::cache::lock;
 use super::textures::{decode, image_of};
 use super::{Loaded, Loader};
 use crate::Texture;
-use crate::texture::{Transparency, is_large};
+use crate::texture::{Transparency, cleared_of, is_large};
 
 impl Loader {
     /// Halves each texture as it loads, until it is at most `side` texels across and down, so that
     /// memory does not hold a second copy of all that the graphics adapter holds.
     ///
-    /// A renderer gets any larger size from [`Texture::level`], which decodes the file again. Do not
-    /// bake with such a loader.
+    /// A renderer gets any larger size from [`Texture::level`], which decodes the file again. It must
+    /// multiply by alpha before filtering, as a colour key leaves black. Do not bake with such a loader.
     pub fn holding_textures_within(self, side: u32) -> Self {
         Self { held_side: Some(side), ..self }
     }
 
     pub(super) fn reduced_file(&self, path: &Path, how: &Transparency) -> Loaded<Arc<Texture>> {
         self.check_budget(path)?;
-        let (bytes, as_openbve) = (self.bytes(path)?, self.keys_as_openbve);
-        self.texture_copies.get_or_try(&(self.content(path, &bytes), how.clone()), || {
+        let ((bytes, content), as_openbve) = (self.image_file(path)?, self.keys_as_openbve);
+        self.texture_copies.get_or_try(&(content, how.clone()), || {
             let _turn = self.turn_if(is_large(path, &bytes));
-            let mask = how.mask.as_deref().map(|mask| decode(mask, &self.bytes(mask)?));
+            let mask = how.mask.as_deref().map(|mask| decode(mask, &self.image_file(mask)?.0));
             let whole = changed(decode(path, &bytes)?, &bytes, how, mask.transpose()?, as_openbve);
             // Reading changes nothing that a panic could leave half done.
             let files = AssertUnwindSafe(Arc::clone(&self.files));
@@ -67,6 +67,12 @@ fn changed(
     as_openbve: bool,
 ) -> Texture {
     let image = image_of(Arc::new(texture), file);
+    let is_key_alone = *how == Transparency { key: how.key, ..Transparency::default() };
+    if let Some(key) = how.key.filter(|_| is_key_alone && !as_openbve) {
+        // Nothing that is drawn takes colour from a clear pixel, so no copy need be filled in.
+        let key = key.color(&image);
+        return cleared_of(Arc::unwrap_or_clone(image.texture), key);
+    }
     let changed = how.apply(&image, mask.as_ref(), as_openbve);
     changed.unwrap_or_else(|| Arc::unwrap_or_clone(image.texture))
 }

@@ -45,7 +45,9 @@ impl Loader {
         transparency: &Transparency,
     ) -> Result<Arc<Texture>, Diagnostic> {
         self.textures.get_or_make(&(path.to_owned(), transparency.clone()), || {
-            if self.held_side.is_some() {
+            if let Some(texture) = self.inherit(path, transparency) {
+                return Ok(texture);
+            } else if self.held_side.is_some() {
                 return self.reduced_file(&normalize(path), transparency);
             }
             let image = self.image(path)?;
@@ -62,11 +64,17 @@ impl Loader {
         let path = normalize(path);
         self.images.get_or_make(&path, || {
             self.check_budget(&path)?;
-            let bytes = self.bytes(&path)?;
-            self.image_copies.get_or_try(&self.content(&path, &bytes), || {
-                Ok(image_of(self.intern(decode(&path, &bytes)?), &bytes))
-            })
+            let (bytes, content) = self.image_file(&path)?;
+            self.image_copies
+                .get_or_try(&content, || Ok(image_of(self.intern(decode(&path, &bytes)?), &bytes)))
         })
+    }
+
+    pub(super) fn image_file(&self, path: &Path) -> Loaded<(Vec<u8>, Content)> {
+        let bytes = self.bytes(path)?;
+        let content = self.content(path, &bytes);
+        self.contents.get_or_make(&normalize(path), || content.clone());
+        Ok((bytes, content))
     }
 
     pub(super) fn content(&self, path: &Path, bytes: &[u8]) -> Content {
@@ -96,9 +104,15 @@ impl Loader {
         self.textures.retain(|_| false);
         self.image_copies.retain(|_| false);
         self.texture_copies.retain(|_| false);
+        self.contents.retain(|_| false);
+        self.inherited.retain(|_| false);
+        self.keep_distinct(|texture| Arc::strong_count(texture) > 1);
+    }
+
+    pub(super) fn keep_distinct(&self, is_kept: impl Fn(&Arc<Texture>) -> bool) {
         let mut distinct = lock(&self.distinct);
         distinct.retain(|_, alike| {
-            alike.retain(|texture| Arc::strong_count(texture) > 1);
+            alike.retain(&is_kept);
             !alike.is_empty()
         });
         let bytes = distinct.values().flatten().map(|texture| whole_bytes(texture)).sum();

@@ -17,6 +17,7 @@ mod openbve;
 mod output;
 mod properties;
 mod references;
+mod reusing;
 mod route_limits;
 mod route_placing;
 mod route_signals;

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
 use railod_world::TextureId;
-use railod_world::mesh::{Alpha, Mip, Texture};
-use rayon::prelude::*;
+use railod_world::mesh::Texture;
 use slotmap::SecondaryMap;
 
+use super::ahead::make_ahead;
 use super::device::{Gpu, GpuError};
 use super::pages::{Pages, Place, area};
 use super::readback::read_back;
-use super::texels::{bordered, footprint, level_rect, level_rects, levels};
+use super::texels::{Levels, Strip, footprint, level_rect};
 
 /// Pages larger than this need more than a gigabyte each.
 const LARGEST_PAGE: u32 = 16384;
@@ -19,10 +19,9 @@ const LARGEST_PAGE: u32 = 16384;
 const WORTH_SHRINKING: u64 = 1 << 20;
 /// At most this many bytes of textures are decoded and halved at once, on all threads, unless one is larger.
 const BYTES_AT_ONCE: u64 = 24 << 20;
-/// wgpu keeps a copy of what is on its way. A texture goes in strips, and a load waits for the adapter
-/// once this much has piled up. It is more than a frame uploads, so that frames do not wait.
-const BYTES_ON_THEIR_WAY: usize = 12 << 20;
-const STRIP_TEXELS: u32 = 1 << 18;
+/// wgpu keeps a copy of what is on its way, so a load waits for the adapter once this much has piled
+/// up. It is more than a frame uploads, so that frames do not wait.
+const BYTES_ON_THEIR_WAY: u64 = 12 << 20;
 
 /// What the textures are held to.
 #[derive(Clone, Copy)]
@@ -57,7 +56,26 @@ impl Slot {
 }
 
 /// A texture, and how many times to halve it.
-pub(super) type Upload<'a> = (TextureId, (&'a Arc<Texture>, u32));
+#[derive(Clone)]
+pub(super) struct Upload {
+    pub(super) id: TextureId,
+    pub(super) texture: Arc<Texture>,
+    pub(super) halvings: u32,
+}
+
+impl Upload {
+    pub(super) fn bytes(&self) -> u64 {
+        self.texture.bytes(self.halvings)
+    }
+
+    pub(super) fn levels(&self) -> Levels<'_> {
+        Levels::of(&self.texture, self.halvings)
+    }
+
+    fn size(&self) -> UVec2 {
+        level_rect(self.texture.whole_size(), self.halvings).1
+    }
+}
 
 pub(super) struct Atlas {
     pub(super) view: wgpu::TextureView,
@@ -135,79 +153,66 @@ impl Atlas {
         }
     }
 
-    /// A texture is halved further if it does not fit the adapter, or the caps.
-    pub(super) fn add(
+    /// Gives textures new ids, and frees the room of those that get none.
+    pub(super) fn rename(&mut self, new_id: impl Fn(TextureId) -> Option<TextureId>) {
+        let lost: Vec<_> = self.slots.keys().filter(|&id| new_id(id).is_none()).collect();
+        lost.into_iter().for_each(|id| self.remove(id));
+        self.slots = self.slots.drain().filter_map(|(id, it)| Some((new_id(id)?, it))).collect();
+    }
+
+    /// Gives each texture its room. One that does not fit the adapter, or the caps, is halved further.
+    pub(super) fn reserve(
         &mut self,
         gpu: &Gpu,
-        textures: &[Upload],
+        textures: &mut [Upload],
         caps: Caps,
     ) -> Result<(), GpuError> {
         let largest = largest_page(gpu);
-        let size = |texture: &Texture, halvings| level_rect(texture.whole_size(), halvings).1;
-        let fitted = |&(id, (texture, mut halvings)): &Upload| {
-            let fits =
-                |it: UVec2| it.max_element() <= caps.side && footprint(it).max_element() <= largest;
-            while !fits(size(texture, halvings)) {
-                halvings += 1;
+        let fits =
+            |it: UVec2| it.max_element() <= caps.side && footprint(it).max_element() <= largest;
+        for texture in &mut *textures {
+            while !fits(texture.size()) {
+                texture.halvings += 1;
             }
-            (id, Arc::clone(texture), halvings)
-        };
-        let textures: Vec<_> = textures.iter().map(fitted).collect();
-        let sizes = textures.iter().map(|(id, texture, halvings)| (*id, size(texture, *halvings)));
-        self.make_room(gpu, sizes, caps.bytes)?;
-
-        let (mut rest, mut on_their_way) = (&textures[..], 0);
-        while !rest.is_empty() {
-            let mut bytes = 0;
-            let fitting = rest.iter().take_while(|(_, texture, _)| {
-                bytes += texture.bytes(0);
-                bytes <= BYTES_AT_ONCE
-            });
-            let (now, later) = rest.split_at(fitting.count().max(1));
-            let made = now.par_iter().map(|(_, texture, halvings)| levels(texture, *halvings));
-            for ((id, texture, _), levels) in now.iter().zip(made.collect::<Vec<_>>()) {
-                let slot = self.slots[*id].0;
-                for ((offset, _), mip) in level_rects(slot.size).zip(levels) {
-                    self.write(gpu, (slot, offset), (&mip, texture.alpha), &mut on_their_way)?;
-                }
-            }
-            rest = later;
         }
+        self.make_room(gpu, textures.iter().map(|it| (it.id, it.size())), caps.bytes)
+    }
+
+    /// Sends the texels of textures that have their room. Other threads decode the next ones meanwhile.
+    pub(super) fn fill(&self, gpu: &Gpu, textures: &[Upload]) -> Result<(), GpuError> {
+        if textures.is_empty() {
+            return Ok(());
+        }
+        let mut on_their_way = 0;
+        let size = |it: &&Upload| it.texture.bytes(0);
+        make_ahead(
+            textures.iter().collect(),
+            (size, BYTES_AT_ONCE),
+            |it| (it.id, it.levels()),
+            |(id, levels)| {
+                for strip in levels.strips() {
+                    self.write(gpu, id, &strip);
+                    on_their_way += strip.bytes();
+                    if on_their_way > BYTES_ON_THEIR_WAY {
+                        on_their_way = 0;
+                        gpu.queue.submit([]);
+                        gpu.wait()?;
+                    }
+                }
+                Ok::<_, GpuError>(())
+            },
+        )?;
         if on_their_way > 0 {
             gpu.queue.submit([]);
         }
         Ok(())
     }
 
-    fn write(
-        &self,
-        gpu: &Gpu,
-        (slot, offset): (Slot, UVec2),
-        (mip, alpha): (&Mip, Alpha),
-        on_their_way: &mut usize,
-    ) -> Result<(), GpuError> {
-        let size = uvec2(mip.width, mip.height) + 2;
-        let strip = STRIP_TEXELS.div_ceil(size.x);
+    pub(super) fn write(&self, gpu: &Gpu, id: TextureId, Strip { offset, size, texels }: &Strip) {
         let layout =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(size.x * 4), ..Default::default() };
-        for top in (0..size.y).step_by(strip as usize) {
-            let rows = strip.min(size.y - top);
-            let texels = bordered(mip, top..top + rows, alpha);
-            let corner = slot.corner(&self.array, offset + UVec2::Y * top);
-            gpu.queue.write_texture(
-                corner,
-                texels.as_flattened(),
-                layout,
-                extent(size.with_y(rows), 1),
-            );
-            *on_their_way += size_of_val(&texels[..]);
-            if *on_their_way > BYTES_ON_THEIR_WAY {
-                *on_their_way = 0;
-                gpu.queue.submit([]);
-                gpu.wait()?;
-            }
-        }
-        Ok(())
+        let corner = self.slots[id].0.corner(&self.array, *offset);
+        gpu.queue.write_texture(corner, texels.as_flattened(), layout, extent(*size, 1));
     }
 
     /// Moves what is left into a smaller atlas, if most of this one is empty. Returns whether it did.

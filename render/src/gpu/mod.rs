@@ -1,7 +1,9 @@
 //! Draws a draw list with wgpu.
 
 mod adapters;
+mod ahead;
 mod atlas;
+mod backlog;
 mod device;
 mod layout;
 mod pages;
@@ -11,6 +13,7 @@ mod programs;
 mod readback;
 mod renderer;
 mod resident;
+mod shown;
 mod stream;
 mod targets;
 mod texels;

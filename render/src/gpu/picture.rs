@@ -20,7 +20,7 @@ impl Renderer {
         let size = list.camera.size;
         self.guarded(&list.library, |renderer| {
             let target = renderer.target(size)?;
-            renderer.upload_all(&list.library)?;
+            renderer.upload_for(list)?;
             renderer.submit(list, &target.create_view(&Default::default()), false)?;
             let pixels =
                 read_back(&renderer.gpu, target.as_image_copy(), size, |[r, g, b, _]| [r, g, b])?;

@@ -13,6 +13,8 @@ use super::view_pass::ViewPass;
 
 /// A few milliseconds of making mip maps and copying.
 const UPLOAD_CAP: u64 = 8 << 20;
+/// Textures that are not in view yet are in no hurry, and take at most this much of that.
+const TRICKLE: u64 = 3 << 20;
 /// If textures of this many texels across do not fit, something else has taken the memory.
 const SMALLEST_SIDE: u32 = 64;
 
@@ -24,6 +26,8 @@ pub struct Renderer {
     /// is left out until all of it is there, and one thing larger than this goes alone in its frame.
     ///
     /// A world's first frame uploads everything, as does the first after its texture size cap changes.
+    /// Only [reduced](railod_world::mesh::Texture::reduced) textures that are out of view wait: a thread
+    /// decodes them for the frames that follow, and any that comes into view first goes at once.
     pub upload_cap: u64,
     /// The most video memory that textures may grow to. Passing it is like running out.
     pub texture_memory_cap: u64,
@@ -80,7 +84,15 @@ impl Renderer {
 
     /// Uploads all of a library now, whatever the cap: behind a loading screen, say.
     pub fn load(&mut self, library: &Arc<Library>) -> Result<(), GpuError> {
-        self.guarded(library, |renderer| renderer.upload_all(library))
+        self.guarded(library, |renderer| {
+            renderer.follow(library)?;
+            renderer.resident.upload_all(&renderer.gpu, renderer.caps())
+        })
+    }
+
+    /// Uploads now what a world's first frame would, whatever the cap.
+    pub fn load_for(&mut self, list: &DrawList) -> Result<(), GpuError> {
+        self.guarded(&list.library, |renderer| renderer.upload_for(list))
     }
 
     /// Whether all of the last library that it saw is on the GPU.
@@ -127,11 +139,16 @@ impl Renderer {
         Caps { side: self.texture_side_cap.unwrap_or(u32::MAX), bytes: self.texture_memory_cap }
     }
 
-    pub(super) fn upload_all(&mut self, library: &Arc<Library>) -> Result<(), GpuError> {
+    fn follow(&mut self, library: &Arc<Library>) -> Result<(), GpuError> {
         if self.resident.follow(&self.gpu, library)? {
             self.own = None;
         }
-        self.resident.upload(&self.gpu, None, self.caps(), u64::MAX, true)
+        Ok(())
+    }
+
+    pub(super) fn upload_for(&mut self, list: &DrawList) -> Result<(), GpuError> {
+        self.follow(&list.library)?;
+        self.resident.upload(&self.gpu, list, self.caps(), u64::MAX, true)
     }
 
     fn fill(&mut self, list: &DrawList, view: &mut ViewPass) -> Result<(), GpuError> {
@@ -141,17 +158,23 @@ impl Renderer {
         if is_new_frame {
             self.frame = (list.update, self.resident.sent);
         }
-        let left = self.upload_cap.saturating_sub(self.resident.sent - self.frame.1);
         let is_loading = self.resident.follow(&self.gpu, &list.library)?;
         if is_loading {
             view.unbind();
         }
-        let allowance = if is_loading { u64::MAX } else { left };
-        self.resident.upload(&self.gpu, Some(list), self.caps(), allowance, is_new_frame)?;
+        let allowance = if is_loading { u64::MAX } else { self.left_of(self.upload_cap) };
+        self.resident.upload(&self.gpu, list, self.caps(), allowance, is_new_frame)?;
+        if view.looks_ahead {
+            self.resident.trickle(&self.gpu, self.left_of(self.upload_cap.clamp(1, TRICKLE)))?;
+        }
         view.prepare(&self.gpu, list, &self.resident, &mut self.pipelines)
     }
 
-    /// Without `looks_ahead`, it compiles only what this frame needs.
+    fn left_of(&self, cap: u64) -> u64 {
+        cap.saturating_sub(self.resident.sent - self.frame.1)
+    }
+
+    /// Without `looks_ahead`, it compiles and decodes only what this frame needs.
     pub(super) fn submit(
         &mut self,
         list: &DrawList,

@@ -20,10 +20,16 @@ impl Stream {
 
     /// Returns whether the buffer had to be replaced by a larger one.
     pub(super) fn write(&mut self, gpu: &Gpu, items: &[impl NoUninit]) -> Result<bool, GpuError> {
-        let bytes: &[u8] = bytemuck::cast_slice(items);
-        let grows = bytes.len() as u64 > self.buffer.size();
+        self.write_parts(gpu, &[bytemuck::cast_slice(items)])
+    }
+
+    /// The same for several arrays, end to end. Each write costs more than the bytes of a frame do.
+    pub(super) fn write_parts(&mut self, gpu: &Gpu, parts: &[&[u8]]) -> Result<bool, GpuError> {
+        let length = parts.iter().map(|part| part.len() as u64).sum::<u64>();
+        // With room after them, as even an empty part is bound.
+        let grows = length >= self.buffer.size();
         if grows {
-            let (size, limits) = ((bytes.len() as u64).next_power_of_two(), gpu.device.limits());
+            let (size, limits) = ((length + 1).next_power_of_two(), gpu.device.limits());
             let bound = self.buffer.usage().contains(wgpu::BufferUsages::STORAGE);
             if size > limits.max_buffer_size
                 || bound && size > limits.max_storage_buffer_binding_size
@@ -32,8 +38,16 @@ impl Stream {
             }
             self.buffer = allocate(&gpu.device, self.what, self.buffer.usage(), size);
         }
-        if !bytes.is_empty() {
-            gpu.queue.write_buffer(&self.buffer, 0, bytes);
+        let staging = wgpu::BufferSize::new(length);
+        // If wgpu refuses, it reports the error itself.
+        if let Some(mut staging) =
+            staging.and_then(|it| gpu.queue.write_buffer_with(&self.buffer, 0, it))
+        {
+            let mut start = 0;
+            for part in parts {
+                staging.slice(start..start + part.len()).copy_from_slice(part);
+                start += part.len();
+            }
         }
         Ok(grows)
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bytemuck::cast_slice;
 use railod_world::mesh::srgb;
 use railod_world::{Batch, Blend, DrawList, Instance};
 use wgpu::{BindingResource, BufferUsages};
@@ -31,10 +32,10 @@ struct Draw {
 pub struct ViewPass {
     pub(super) layout: PassLayout,
     frame: Stream,
+    /// The instances, and then a vertex and an instance for each corner of each pane.
     instances: Stream,
+    pane_starts: [u64; 2],
     sprites: Stream,
-    /// A vertex and an instance for each corner of each pane.
-    panes: [Stream; 2],
     /// Poses, lights, cluster offsets and cluster lists, in the order of their bindings.
     storage: [Stream; 4],
     scratch: (Vec<GpuLight>, Vec<GpuVertex>, Vec<Instance>),
@@ -67,7 +68,7 @@ impl ViewPass {
             frame: Stream::new(&gpu.device, "the frame", BufferUsages::UNIFORM),
             instances: vertices("the cars and objects in view"),
             sprites: vertices("the lamps and flares in view"),
-            panes: ["the glass in view"; 2].map(vertices),
+            pane_starts: [0; 2],
             storage: storage.map(|what| Stream::new(&gpu.device, what, BufferUsages::STORAGE)),
             scratch: Default::default(),
             bindings: None,
@@ -111,9 +112,9 @@ impl ViewPass {
         }
         if let Some((pipeline, corners)) = &self.pane_draw {
             pass.set_pipeline(pipeline);
-            (0..)
-                .zip(&self.panes)
-                .for_each(|(slot, stream)| pass.set_vertex_buffer(slot, stream.buffer.slice(..)));
+            for (slot, start) in (0..).zip(self.pane_starts) {
+                pass.set_vertex_buffer(slot, self.instances.buffer.slice(start..));
+            }
             pass.draw(0..*corners, 0..1);
         }
     }
@@ -215,10 +216,11 @@ impl ViewPass {
         }
 
         self.frame.write(gpu, &[FrameUniform::new(list, self.layout.range)])?;
-        self.instances.write(gpu, &list.instances)?;
+        let parts: [&[u8]; 3] =
+            [cast_slice(&list.instances), cast_slice(corners), cast_slice(corner_instances)];
+        self.instances.write_parts(gpu, &parts)?;
+        self.pane_starts = [parts[0].len(), parts[0].len() + parts[1].len()].map(|it| it as u64);
         self.sprites.write(gpu, &list.sprites)?;
-        self.panes[0].write(gpu, corners)?;
-        self.panes[1].write(gpu, corner_instances)?;
         let [poses, light_list, offsets, indices] = &mut self.storage;
         let mut grew = poses.write(gpu, &list.poses)?;
         if lighting.grid.is_some() {

@@ -5,6 +5,7 @@ mod fixtures;
 mod host;
 mod lights;
 mod pictures;
+mod reduced;
 mod route;
 mod uploads;
 mod weak;

@@ -16,7 +16,7 @@ mod train;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use railod_models::Loader;
 
@@ -28,6 +28,7 @@ pub use self::placed::{Placed, settled_poses};
 use self::plain::PlainShapes;
 pub use self::prop::Prop;
 pub use self::source::TrainOptions;
+use self::study::Study;
 pub use self::train::{LoadedCar, LoadedTrain};
 use crate::options::Options;
 
@@ -42,13 +43,24 @@ pub struct Depot {
     trains: Vec<(PathBuf, TrainOptions, Arc<LoadedTrain>)>,
     props: HashMap<PathBuf, Arc<Prop>>,
     shapes: Arc<PlainShapes>,
+    /// An earlier depot's, for as long as its trains are held.
+    studies: Arc<[Weak<Study>]>,
 }
 
 impl Depot {
     /// A depot that reads files through `loader`.
     pub fn new(loader: Loader, options: Options) -> Self {
         let (trains, props) = (Vec::new(), HashMap::new());
-        Self { loader: Arc::new(loader), options, trains, props, shapes: Arc::default() }
+        let (shapes, studies) = Default::default();
+        Self { loader: Arc::new(loader), options, trains, props, shapes, studies }
+    }
+
+    /// The same, to load again what `earlier` did, after some files have changed. It gives the same
+    /// results, but decodes only the images that differ and surveys only the cars that do.
+    pub fn reusing(earlier: &Self, loader: Loader, options: Options) -> Self {
+        let cars = earlier.trains().filter_map(|train| train.cars.first());
+        let studies = cars.flat_map(|car| car.source.studies()).map(Arc::downgrade).collect();
+        Self { studies, ..Self::new(loader.reusing(&earlier.loader), options) }
     }
 
     /// Has the diagnostics, and knows which files were read.

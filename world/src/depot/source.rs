@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::f32::consts::PI;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use glam::{Affine3A, Vec3};
 use railod_classify::Doubt;
@@ -12,6 +12,7 @@ use railod_models::{Diagnostic, Format, Inputs, Loader, Model, Pose, Severity, T
 use railod_tiers::{Ladder, Layer, Piece};
 use rayon::prelude::*;
 
+use super::Depot;
 use super::cfg::{Cfg, Levels};
 use super::kind::{CarKind, CarModel, Exterior, Mount};
 use super::placed::{Placed, settled_poses};
@@ -39,13 +40,14 @@ pub struct TrainOptions {
 struct Look {
     first_car: usize,
     poses: Arc<[Pose]>,
-    study: OnceLock<Study>,
+    study: OnceLock<Arc<Study>>,
 }
 
 #[derive(Debug)]
 pub(super) struct TrainSource {
     loader: Arc<Loader>,
     shapes: Arc<PlainShapes>,
+    earlier_studies: Arc<[Weak<Study>]>,
     pub(super) train: Train,
     options: TrainOptions,
     looks: Vec<Look>,
@@ -58,12 +60,8 @@ pub(super) struct TrainSource {
 }
 
 impl TrainSource {
-    pub(super) fn new(
-        loader: &Arc<Loader>,
-        shapes: &Arc<PlainShapes>,
-        train: Train,
-        options: &TrainOptions,
-    ) -> Self {
+    pub(super) fn new(depot: &Depot, train: Train, options: &TrainOptions) -> Self {
+        let Depot { loader, shapes, studies, .. } = depot;
         let (state, mut looks, mut cars) = (TrainState::default(), Vec::<Look>::new(), Vec::new());
         for (index, car) in train.cars.iter().enumerate() {
             let inputs = Inputs { car: Some(index), cars: train.cars.len(), ..Inputs::new(&state) };
@@ -82,6 +80,7 @@ impl TrainSource {
         Self {
             loader: Arc::clone(loader),
             shapes: Arc::clone(shapes),
+            earlier_studies: Arc::clone(studies),
             train,
             options: options.clone(),
             looks,
@@ -89,6 +88,10 @@ impl TrainSource {
             cfg: OnceLock::new(),
             kinds: Mutex::new(None),
         }
+    }
+
+    pub(super) fn studies(&self) -> impl Iterator<Item = &Arc<Study>> {
+        self.looks.iter().filter_map(|look| look.study.get())
     }
 
     /// Reads the train's `lod.cfg`, and returns its path. Only one that the options name can fail.
@@ -191,7 +194,8 @@ impl TrainSource {
         let study = look.study.get().unwrap_or_else(|| {
             let placed = Placed { model, poses: &poses, transform: Affine3A::IDENTITY };
             let (folder, gear) = (&self.train.folder, &self.cars[look.first_car].1);
-            let study = Study::of(folder, &placed, gear, &cfg.overrides(folder, model));
+            let overrides = cfg.overrides(folder, model);
+            let study = Study::of(folder, &placed, gear, &overrides, &self.earlier_studies);
             study
                 .warnings(car, &poses, self.train.lone)
                 .into_iter()

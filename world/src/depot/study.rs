@@ -1,9 +1,9 @@
 //! What is worked out once from a car's triangles, whatever the preset.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use railod_classify::{Doubt, Inspection, Lamp, Override, Sorting, State};
+use railod_classify::{Doubt, Inspection, Lamp, Override, Part, Sorting, State};
 use railod_mesh::{LampPoint, Mesh};
 use railod_models::{Car, Diagnostic, Model, Pose};
 use railod_tiers::Layer;
@@ -16,6 +16,9 @@ use crate::shape::DrawShape;
 
 #[derive(Debug)]
 pub(super) struct Study {
+    /// All that it was worked out from.
+    parts: Vec<Part>,
+    bogies: Vec<State>,
     /// With no part counted as small.
     pub(super) sorting: Sorting,
     pub(super) lamps: Vec<Lamp>,
@@ -26,13 +29,15 @@ pub(super) struct Study {
 }
 
 impl Study {
-    /// `folder` is the train's, and `overrides` has an entry for each part.
+    /// `folder` is the train's, and `overrides` has an entry for each part. One of `earlier` serves
+    /// if its car was just the same.
     pub(super) fn of(
         folder: &Path,
         exterior: &Placed,
         gear: &[CarModel],
         overrides: &[Option<Override>],
-    ) -> Self {
+        earlier: &[Weak<Self>],
+    ) -> Arc<Self> {
         let mut parts = exterior.parts();
         for ((part, source), &listed) in parts.iter_mut().zip(&exterior.model.parts).zip(overrides)
         {
@@ -47,9 +52,18 @@ impl Study {
                 .filter(|&(part, ..)| bogie.shape.layers[part] != Layer::Lamp);
             shown.map(|(_, mesh, pose)| State::placed(Arc::clone(mesh), pose.transform))
         });
-        let inspection = Inspection::with_gear(&parts, &bogies.collect::<Vec<_>>());
-        let Boxes { sorting, lamps, lamp_points, stand_in, dark_box } = Boxes::of(&inspection);
+        let bogies: Vec<_> = bogies.collect();
+        let mut earlier = earlier.iter().filter_map(Weak::upgrade);
+        let same = earlier.find(|it| it.bogies == bogies && it.parts == parts);
+        same.unwrap_or_else(|| Arc::new(Self::new(parts, bogies)))
+    }
+
+    fn new(parts: Vec<Part>, bogies: Vec<State>) -> Self {
+        let Boxes { sorting, lamps, lamp_points, stand_in, dark_box } =
+            Boxes::of(&Inspection::with_gear(&parts, &bogies));
         Self {
+            parts,
+            bogies,
             dark_box: dark_box.and_then(|mesh| generated("dark box", mesh)),
             stand_in: generated("stand-in", stand_in),
             sorting,

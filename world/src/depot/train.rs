@@ -38,7 +38,7 @@ pub struct LoadedCar {
     /// Its lights, in its own space.
     pub lights: Vec<Arc<LightAsset>>,
     detail: Detail,
-    source: Arc<TrainSource>,
+    pub(super) source: Arc<TrainSource>,
 }
 
 impl LoadedCar {
@@ -72,7 +72,7 @@ impl Depot {
         train: Train,
         options: &TrainOptions,
     ) -> Result<Arc<LoadedTrain>, Diagnostic> {
-        let source = Arc::new(TrainSource::new(&self.loader, &self.shapes, train, options));
+        let source = Arc::new(TrainSource::new(self, train, options));
         let (train, detail) = (&source.train, self.options.detail());
         let lod_cfg =
             if detail.settings.is_some() { source.read_cfg()?.map(Path::to_owned) } else { None };

@@ -3,7 +3,7 @@
 //! They are sorted by depth, and then each waits for any that it covers, after Newell, Newell and
 //! Sancha (1972). Depth alone would put a small pane behind a large one that it stands in front of.
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use railod_mesh::ViewVolume;
 
 use crate::list::{DrawList, Instance, JointPose, Pane};
@@ -44,8 +44,10 @@ impl PaneSorter {
     pub(super) fn sort(&mut self, list: &mut DrawList) {
         self.gather(list);
         let Self { sheets, extents, waiting } = self;
-        extents
-            .sort_unstable_by(|a, b| b.farthest.total_cmp(&a.farthest).then(a.sheet.cmp(&b.sheet)));
+        // Depths are positive, so their bits order as they do.
+        extents.sort_unstable_by_key(|it| {
+            u64::from(!it.farthest.to_bits()) << 32 | u64::from(it.sheet)
+        });
         list.panes.clear();
         for first in 0..extents.len() {
             if std::mem::replace(&mut extents[first].is_taken, true) {
@@ -55,14 +57,13 @@ impl PaneSorter {
             let end = extents.len().min(first + 1 + NEIGHBOURS);
             while let Some((index, from)) = waiting.pop() {
                 let (this, sheet) = (extents[index], &sheets[extents[index].sheet as usize]);
-                let behind = (from..end)
-                    .take_while(|&other| extents[other].farthest >= this.nearest)
-                    .find(|&other| {
-                        let other = &extents[other];
-                        !other.is_taken
-                            && overlap(&this, other)
-                            && sheet.covers(&sheets[other.sheet as usize])
-                    });
+                let mut others =
+                    extents[from.min(end)..end].iter().take_while(|it| it.farthest >= this.nearest);
+                let behind = others.position(|other| {
+                    (!other.is_taken & overlap(&this, other))
+                        && sheet.covers(&sheets[other.sheet as usize])
+                });
+                let behind = behind.map(|place| from + place);
                 match behind {
                     Some(other) => {
                         extents[other].is_taken = true;
@@ -83,11 +84,14 @@ impl PaneSorter {
             for number in batch.instances.end - batch.in_panes..batch.instances.end {
                 let instance = &list.instances[number as usize];
                 let poses = &list.poses[instance.first_pose as usize..];
-                for first_index in batch.indices.clone().step_by(3) {
-                    let vertex = |corner| {
-                        &shape.vertices[shape.indices[first_index as usize + corner] as usize]
-                    };
-                    let Some(corners) = placed([0, 1, 2].map(vertex), instance, poses) else {
+                let indices =
+                    &shape.indices[batch.indices.start as usize..batch.indices.end as usize];
+                for (&[a, b, c], first_index) in
+                    indices.as_chunks().0.iter().zip(batch.indices.clone().step_by(3))
+                {
+                    let vertex = |index: u32| &shape.vertices[index as usize];
+                    let Some(corners) = placed([vertex(a), vertex(b), vertex(c)], instance, poses)
+                    else {
                         continue;
                     };
                     let [a, b, c] = corners;
@@ -110,23 +114,23 @@ impl PaneSorter {
 /// `None` if the triangle's state is hidden.
 #[inline]
 fn placed(
-    vertices: [&ShapeVertex; 3],
+    [a, b, c]: [&ShapeVertex; 3],
     instance: &Instance,
     poses: &[JointPose],
 ) -> Option<[Vec3; 3]> {
-    let positions = vertices.map(|vertex| vertex.position);
-    let positions = match vertices[0].joint.map(|at| (at.state, &poses[at.joint as usize])) {
+    let pose = match a.joint.map(|at| (at.state, &poses[at.joint as usize])) {
         Some((state, pose)) if pose.state != state => return None,
-        Some((_, pose)) => positions.map(|position| pose.apply(position.extend(1.0))),
-        None => positions,
+        joint => joint.map(|(_, pose)| pose),
     };
-    Some(positions.map(|position| instance.place(position)))
+    let place = |at: Vec3| instance.place(pose.map_or(at, |pose| pose.apply(at.extend(1.0))));
+    Some([place(a.position), place(b.position), place(c.position)])
 }
 
 /// `None` if the triangle is off the screen.
 #[inline]
-fn extent(volume: &ViewVolume, corners: [Vec3; 3], sheet: usize) -> Option<Extent> {
-    let [(a, depth_a), (b, depth_b), (c, depth_c)] = corners.map(|corner| volume.project(corner));
+fn extent(volume: &ViewVolume, [a, b, c]: [Vec3; 3], sheet: usize) -> Option<Extent> {
+    let ((a, depth_a), (b, depth_b), (c, depth_c)) =
+        (volume.project(a), volume.project(b), volume.project(c));
     let (nearest, farthest) =
         (depth_a.min(depth_b).min(depth_c), depth_a.max(depth_b).max(depth_c));
     let screen =
@@ -143,14 +147,16 @@ fn extent(volume: &ViewVolume, corners: [Vec3; 3], sheet: usize) -> Option<Exten
 
 #[inline]
 fn overlap(a: &Extent, b: &Extent) -> bool {
-    (a.screen[0].cmplt(b.screen[1]) & b.screen[0].cmplt(a.screen[1])).all()
+    let (a, b) = (Vec4::from((a.screen[0], -a.screen[1])), Vec4::from((b.screen[1], -b.screen[0])));
+    a.cmplt(b).all()
 }
 
 impl Sheet {
     /// Whether any of the other's corners lie in front of this one's plane, and whether any lie behind it.
+    #[inline]
     fn sides_of(&self, other: &Self) -> (bool, bool) {
-        let heights =
-            Vec3::from(other.corners.map(|corner| self.normal.dot(corner - self.corners[0])));
+        let height = |corner: usize| self.normal.dot(other.corners[corner] - self.corners[0]);
+        let heights = Vec3::new(height(0), height(1), height(2));
         (heights.max_element() > IN_PLANE, heights.min_element() < -IN_PLANE)
     }
 

@@ -10,6 +10,7 @@ mod motion;
 mod poses;
 mod properties;
 mod quality;
+mod reloading;
 mod route;
 mod scenery;
 mod soak;

@@ -1,0 +1,61 @@
+//! Loading again without decoding again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+use rayon::prelude::*;
+
+use super::Loader;
+use super::cache::lock;
+use crate::Texture;
+use crate::files::normalize;
+use crate::texture::Transparency;
+
+fn files_of<'a>(path: &'a Path, how: &'a Transparency) -> impl Iterator<Item = PathBuf> {
+    [path].into_iter().chain(how.mask.as_deref()).map(normalize)
+}
+
+impl Loader {
+    /// Takes over each of an earlier loader's textures whose files still hold the same bytes. They
+    /// stay the same `Arc`s, so a renderer need not upload them again either.
+    ///
+    /// Call it after the other settings, and before loading anything.
+    pub fn reusing(self, earlier: &Self) -> Self {
+        if (self.held_side, self.keys_as_openbve) != (earlier.held_side, earlier.keys_as_openbve) {
+            return self;
+        }
+        let distinct = lock(&earlier.distinct).clone().into();
+        let loader = Self { hasher: earlier.hasher.clone(), distinct, ..self };
+        let is_unchanged = |(path, content): &(PathBuf, _)| {
+            loader.files.read(path).is_ok_and(|bytes| loader.content(path, &bytes) == *content)
+        };
+        let contents = earlier.contents.finished().into_par_iter().filter(is_unchanged);
+        let contents: Vec<_> = contents.collect();
+        let contents: HashMap<_, _> = contents.into_iter().collect();
+
+        let textures = earlier.textures.finished().into_iter();
+        let mut textures: Vec<_> = textures.filter_map(|(key, it)| Some((key, it.ok()?))).collect();
+        // Files with the same pixels share a texture, which may decode any one of them again.
+        let changed = (textures.iter())
+            .filter(|((path, how), _)| files_of(path, how).any(|it| !contents.contains_key(&it)));
+        let changed: HashSet<_> = changed.map(|(_, texture)| Arc::as_ptr(texture)).collect();
+        textures.retain(|(_, texture)| !changed.contains(&Arc::as_ptr(texture)));
+
+        let kept: HashSet<_> = textures.iter().map(|(_, texture)| Arc::as_ptr(texture)).collect();
+        loader.keep_distinct(|texture| kept.contains(&Arc::as_ptr(texture)));
+        for (key, texture) in textures {
+            for file in files_of(&key.0, &key.1) {
+                loader.contents.get_or_make(&file, || contents[&file].clone());
+            }
+            loader.inherited.get_or_make(&key, || texture);
+        }
+        loader
+    }
+
+    pub(super) fn inherit(&self, path: &Path, how: &Transparency) -> Option<Arc<Texture>> {
+        let texture = self.inherited.get(&(path.to_owned(), how.clone()))?;
+        files_of(path, how).for_each(|file| self.note_read(&file));
+        Some(texture)
+    }
+}
