@@ -9,10 +9,10 @@ use railod_mesh::{Bounds, Material, Mesh, Side};
 use crate::gear::gear;
 use crate::look::{Look, mean};
 use crate::quads::{Quad, Quads, turned, walls};
-use crate::relief::{Relief, SLICES};
+use crate::relief::Relief;
 use crate::series::{Series, cuts, filled, sampled};
 use crate::subject::Subject;
-use crate::walls::{ACROSS, DARK, Row, rows};
+use crate::walls::{DARK, ROW_CELLS, Row, rows};
 
 /// The most triangles in a box stand-in.
 pub const BOX_TRIANGLES: usize = 100;
@@ -121,14 +121,15 @@ fn build(subject: &Subject<'_>, relief: &Relief<'_>) -> Option<Mesh> {
 
 fn roof_look(relief: &Relief<'_>, [min, _, max, _]: [Vec3; 4]) -> Look {
     let Bounds { min, max } = Bounds { min, max }.grown(Vec3::splat(relief.grid.cell / 2.0));
-    let cells = |axis: usize, most| sampled(relief.grid.span(axis, min[axis], max[axis]), most);
-    let looks = (cells(0, ACROSS))
-        .flat_map(|x| cells(2, SLICES).map(move |z| relief.look(Side::Top, [x, 0, z])));
+    let cells = |axis: usize| relief.grid.span(axis, min[axis], max[axis]);
+    let row = |x| sampled(cells(2), ROW_CELLS, x).map(move |z| relief.look(Side::Top, [x, 0, z]));
+    let looks = cells(0).flat_map(row);
     mean(looks).unwrap_or(Look::grey(DARK))
 }
 
 fn underframe_look(relief: &Relief<'_>, floor: usize, slices: Range<usize>) -> Look {
-    let cells = sampled(slices, ACROSS).flat_map(|z| (0..floor).map(move |y| [0, y, z]));
+    let cells =
+        (0..floor).flat_map(|y| sampled(slices.clone(), ROW_CELLS, y).map(move |z| [0, y, z]));
     let looks =
         cells.flat_map(|cell| [Side::Left, Side::Right].map(|side| relief.look(side, cell)));
     let day = mean(looks).unwrap_or(Look::grey(DARK)).day;

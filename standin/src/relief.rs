@@ -141,7 +141,7 @@ impl<'a> Relief<'a> {
     pub(crate) fn floor(&self) -> Option<usize> {
         let width =
             |y, z| self.flanks(y, z).map_or(0.0, |(left, right)| right - left + self.grid.cell);
-        let slices = sampled(self.body[2].clone(), SLICES);
+        let slices = sampled(self.body[2].clone(), SLICES, 0);
         let fullness: Vec<f32> =
             self.body[1].clone().map(|y| slices.clone().map(|z| width(y, z)).sum()).collect();
         let fullest =
@@ -165,7 +165,7 @@ impl<'a> Relief<'a> {
 
     /// The height that half of the roof is under.
     pub(crate) fn usual_roof(&self) -> Option<f32> {
-        quantile(self.roof_over(sampled(self.body[2].clone(), SLICES))?, 0.5)
+        quantile(self.roof_over(sampled(self.body[2].clone(), SLICES, 0))?, 0.5)
     }
 
     fn thin(&self) -> usize {

@@ -62,12 +62,17 @@ impl Series {
 }
 
 /// At most `most` of some cells: one from each equal stretch. Where it lies in its stretch varies,
-/// so that evenly spaced windows or ribs cannot fool it.
-pub(crate) fn sampled(cells: Range<usize>, most: usize) -> impl Iterator<Item = usize> + Clone {
+/// so that evenly spaced windows or ribs cannot fool it. Each `row` gets others, so that the errors
+/// of a band's rows cancel.
+pub(crate) fn sampled(
+    cells: Range<usize>,
+    most: usize,
+    row: usize,
+) -> impl Iterator<Item = usize> + Clone {
     let (first, length, count) = (cells.start, cells.len(), cells.len().min(most));
     (0..count).map(move |stretch| {
         // Multiples of the golden ratio, in 256ths.
-        let share = stretch * 158 % 256;
+        let share = (stretch + row) * 158 % 256;
         first + ((stretch * 256 + share) * length / count) / 256
     })
 }
@@ -128,10 +133,10 @@ mod tests {
 
     #[test]
     fn a_sample_is_all_of_a_short_run_and_is_not_fooled_by_ribs_on_a_long_one() {
-        assert!(sampled(3..9, 6).eq(3..9));
-        assert_eq!(sampled(3..3, 6).count(), 0);
+        assert!(sampled(3..9, 6, 5).eq(3..9));
+        assert_eq!(sampled(3..3, 6, 0).count(), 0);
         for period in 2..=12 {
-            let cells = sampled(10..10 + 96 * period, 96);
+            let cells = sampled(10..10 + 96 * period, 96, 0);
             assert!(cells.clone().zip(0..).all(|(cell, stretch)| (cell - 10) / period == stretch));
             let on_ribs = cells.filter(|cell| cell % period == 0).count();
             assert!(on_ribs.abs_diff(96 / period) <= 2, "{on_ribs} with a rib in {period} cells");

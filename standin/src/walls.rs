@@ -27,8 +27,8 @@ const HEADROOM: f32 = 0.3;
 const THROUGH_CAB: (f32, f32) = (0.6, 0.15);
 /// A level view passes clean through two windows, where any other meets the saloon this often.
 const SALOON_BEHIND_WINDOWS: f32 = 0.6;
-/// An end, the roof or the underframe is judged from this many cells across it.
-pub(crate) const ACROSS: usize = 16;
+/// A row of an end, the roof or the underframe is judged from this many cells.
+pub(crate) const ROW_CELLS: usize = 16;
 
 /// A level slice of the body, one cell thick. Both arrays follow [`WALLS`].
 #[derive(Clone)]
@@ -81,9 +81,9 @@ fn patches(body: Bounds, relief: &Relief<'_>, y: usize) -> Option<([f32; 4], [Ve
     let mut covered = relief.body[2].clone().filter(|&z| relief.flanks(y, z).is_some());
     let first = covered.next()?;
     let along = first..covered.next_back().unwrap_or(first) + 1;
-    // The first of them is the first that is covered, so there is always one.
-    let slices = sampled(along.clone(), SLICES);
-    let flanks: Vec<_> = slices.clone().filter_map(|z| relief.flanks(y, z)).collect();
+    let slices = sampled(along.clone(), SLICES, y);
+    let flanks: Vec<_> =
+        slices.clone().chain([first]).filter_map(|z| relief.flanks(y, z)).collect();
     let left = quantile(flanks.iter().map(|it| it.0), OUTERMOST)?.clamp(body.min.x, body.max.x);
     let right = quantile(flanks.iter().map(|it| it.1), 1.0 - OUTERMOST)?.clamp(left, body.max.x);
     let [back, front] =
@@ -92,7 +92,7 @@ fn patches(body: Bounds, relief: &Relief<'_>, y: usize) -> Option<([f32; 4], [Ve
     let patches = [0, 1, 2, 3].map(|wall| {
         let patch = |cell| patch(relief, WALLS[wall], cell, reach[wall]);
         match WALLS[wall].is_end() {
-            true => sampled(relief.grid.span(0, left, right), ACROSS)
+            true => sampled(relief.grid.span(0, left, right), ROW_CELLS, y)
                 .map(|x| patch([x, y, 0]))
                 .collect(),
             false => slices.clone().map(|z| patch([0, y, z])).collect(),
