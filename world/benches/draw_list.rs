@@ -1,4 +1,4 @@
-//! The time to build a draw list, beside the time for a tenth as much.
+//! The time to build a draw list, at three sizes.
 //!
 //! `cargo bench -p railod-world --bench draw_list [-- TRAIN]`. The train is the sample unless one is named.
 
@@ -12,6 +12,8 @@ use railod_tiers::Preset;
 use railod_world::{Camera, Depot, Options, Placement, Role, TrainOptions, World};
 
 const FRAMES: u32 = 200;
+/// The sizes take turns, and each is judged by its best, as a shared core changes its speed.
+const ROUNDS: usize = 3;
 
 /// Spreads things evenly over the view, from `near` to `far`.
 fn spot(number: usize, of: usize, near: f64, far: f64) -> Placement {
@@ -71,20 +73,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         world
     };
 
-    let mut times = Vec::new();
-    for (cars, objects) in [(1_000, 10_000), (10_000, 100_000)] {
-        let mut world = world(cars, objects, 200.0, 2800.0);
-        let (ms, allocations) = measure(&mut world);
-        let list = world.list();
-        println!(
-            "{} cars and {} objects drawn: {ms:.3} ms, {} draws, {allocations} allocations",
-            list.cars,
-            list.objects,
-            list.draws()
-        );
-        times.push(ms);
+    let mut worlds = [(100, 1_000), (1_000, 10_000), (10_000, 100_000)]
+        .map(|it| world(it.0, it.1, 200.0, 2800.0));
+    let mut results = [(f64::INFINITY, 0); 3];
+    for _ in 0..ROUNDS {
+        for (world, (best, most)) in worlds.iter_mut().zip(&mut results) {
+            let (ms, allocations) = measure(world);
+            (*best, *most) = (ms.min(*best), allocations.max(*most));
+        }
     }
-    println!("ten times the work takes {:.1} times as long", times[1] / times[0]);
+    for (list, (ms, allocations)) in worlds.iter().map(World::list).zip(results) {
+        let (cars, objects, draws) = (list.cars, list.objects, list.draws());
+        println!(
+            "{cars} cars and {objects} objects drawn: {ms:.3} ms, {draws} draws, {allocations} allocations"
+        );
+    }
+    let [small, large] = [0, 1].map(|size| results[size + 1].0 / results[size].0);
+    println!("ten times the work takes {small:.1} times as long, and then {large:.1} times");
 
     let mut far = world(10_000, 0, 1200.0, 2400.0);
     let (ms, _) = measure(&mut far);

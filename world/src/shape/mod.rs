@@ -74,11 +74,8 @@ impl Share {
 
     #[inline]
     pub(crate) fn triangles_in(&self, layers: Layers) -> u32 {
-        Layer::ALL
-            .into_iter()
-            .zip(self.triangles)
-            .map(|(layer, count)| count * u32::from(layers.has(layer)))
-            .sum()
+        let counts = Layer::ALL.iter().zip(&self.triangles);
+        counts.map(|(&layer, count)| count * u32::from(layers.has(layer))).sum()
     }
 }
 

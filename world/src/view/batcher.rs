@@ -185,12 +185,14 @@ impl Batcher {
         }
 
         let first_pose = self.list.poses.len() as u32;
-        self.list.poses.extend_from_slice(&figure.poses[..shape.joints_in(layers)]);
+        if !figure.poses.is_empty() {
+            self.list.poses.extend_from_slice(&figure.poses[..shape.joints_in(layers)]);
+        }
         self.list.triangles += u64::from(figure.share.triangles_in(layers));
         let dither_range = [dither.from, dither.to];
         let instance = Instance {
             position,
-            rotation: rotation.into(),
+            rotation: [rotation.x, rotation.y, rotation.z, rotation.w],
             dither: dither_range,
             first_pose,
             tint,
@@ -232,10 +234,11 @@ impl Batcher {
         if !std::mem::replace(is_used, true) {
             self.used.push(shape);
         }
+        let is_dithered = (instance.dither[0] != 0.0) | (instance.dither[1] != 1.0);
         for group in bits(groups) {
             let bucket = &mut buckets[group];
             bucket.instances.push(instance);
-            bucket.dithered |= instance.dither != [0.0, 1.0];
+            bucket.dithered |= is_dithered;
             bucket.in_panes += u32::from(in_panes);
         }
     }

@@ -34,7 +34,7 @@ impl Eye<'_> {
     }
 
     /// The offset to an object and the share of its pixels to draw, unless that is none.
-    #[inline]
+    #[inline(always)]
     fn sight(
         &self,
         spot: &Spot,
