@@ -73,7 +73,16 @@ impl Console {
         value: &impl Serialize,
         text: impl FnOnce() -> T,
     ) -> Result<()> {
-        if self.json { self.print(json_line(value)?) } else { self.print(text()) }
+        self.print(self.result_text(value, text)?)
+    }
+
+    /// What [`result`](Self::result) would print.
+    pub(crate) fn result_text<T: Display>(
+        &self,
+        value: &impl Serialize,
+        text: impl FnOnce() -> T,
+    ) -> Result<String> {
+        if self.json { json_line(value) } else { Ok(text().to_string()) }
     }
 
     /// Prints diagnostics to standard error.
@@ -146,6 +155,9 @@ fn render(diagnostic: &Diagnostic) -> String {
 /// JSON escapes only the first 32 control characters; a terminal obeys others too.
 fn json_line(value: &impl Serialize) -> Result<String> {
     let json = serde_json::to_string(value)?;
+    if json.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        return Ok(json + "\n");
+    }
     let mut line = String::with_capacity(json.len() + 1);
     for c in json.chars() {
         if steers_display(c) { line += &format!("\\u{:04x}", u32::from(c)) } else { line.push(c) }

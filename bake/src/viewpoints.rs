@@ -89,13 +89,17 @@ impl Photographs {
         let pixels = (camera.size.element_product() as usize).max(1);
         let factor = (MOST_SAMPLES / pixels).isqrt().clamp(2, SUPERSAMPLING);
         let enlarged = camera.enlarged(factor);
-        let both = render(mesh, &enlarged, |fragment| {
-            let under = |sky: &Sky| tone_map(fragment.lit_by(sky.light(fragment.normal)));
-            DayAndNight([srgb::encode(under(&SKIES[0])), srgb::encode(under(&SKIES[1]))])
-        });
-        let Frame { size, values, coverage, .. } = both.shrunk(factor);
         let changes_at_night =
             !mesh.colors.is_empty() || mesh.surfaces.iter().any(|it| it.material.night.is_some());
+        let both = render(mesh, &enlarged, |fragment| {
+            let under =
+                |sky: &Sky| srgb::encode(tone_map(fragment.lit_by(sky.light(fragment.normal))));
+            DayAndNight([
+                under(&SKIES[0]),
+                if changes_at_night { Vec3::ZERO } else { under(&SKIES[1]) },
+            ])
+        });
+        let Frame { size, values, coverage, .. } = both.shrunk(factor);
         let pictures = [0, 1].map(|time| {
             let sky = &SKIES[time];
             let frame = if sky.night && changes_at_night {

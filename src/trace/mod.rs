@@ -14,6 +14,9 @@ use crate::check::level_name;
 use crate::console::Console;
 use crate::load::car;
 
+/// In bytes. A write for each row would take longer than all the rest.
+const PRINTED_AT_ONCE: usize = 1 << 16;
+
 #[derive(Args)]
 #[command(mut_arg("set", |set| set.hide(true)))]
 pub(crate) struct Trace {
@@ -53,6 +56,7 @@ impl Trace {
             console.print("     time   distance  level           animated\n")?;
         }
         let mut running: Option<(CarLod, f64)> = None;
+        let mut lines = String::new();
         for sample in samples {
             let view = View::at(sample.distance)
                 .zoomed(Zoom::from_fov(sample.fov.to_radians()))
@@ -67,7 +71,7 @@ impl Trace {
             let kind = ladder.rungs()[frame.level].kind;
             let (level, fading_from, fade, animated) =
                 (frame.level, frame.fading_from, frame.fade, frame.animate);
-            console.result(
+            lines += &console.result_text(
                 &Step { time: sample.time, level, kind: kind.name(), fading_from, fade, animated },
                 || {
                     let fading = fading_from
@@ -84,7 +88,10 @@ impl Trace {
                     line.trim_end().to_owned() + "\n"
                 },
             )?;
+            if lines.len() >= PRINTED_AT_ONCE {
+                console.print(std::mem::take(&mut lines))?;
+            }
         }
-        Ok(())
+        console.print(lines)
     }
 }
