@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use railod_world::lodcfg::{Level, LodCfg, Object, Parsed, Section};
+use railod_world::lodcfg::{Level, LodCfg, Object, Parsed, PartsIndex, Section};
 use railod_world::part_override;
 use railod_world::tiers::Content;
 
@@ -12,7 +12,7 @@ use crate::sorting::RailodListed;
 use crate::status::RailodStatus;
 
 /// A train's `lod.cfg`. It never changes.
-pub struct RailodLodCfg(Parsed<LodCfg>);
+pub struct RailodLodCfg(Parsed<LodCfg>, PartsIndex);
 
 /// Reads the bytes of a `lod.cfg`. A fault in them fails nothing. No bytes is a train without one.
 #[unsafe(no_mangle)]
@@ -21,7 +21,13 @@ pub extern "C" fn railod_lod_cfg_create(
     length: usize,
     result: Out<Handle<RailodLodCfg>>,
 ) -> RailodStatus {
-    guard(|| result.create(|| Ok(RailodLodCfg(LodCfg::read(bytes.slice(length)?)))))
+    guard(|| {
+        result.create(|| {
+            let cfg = LodCfg::read(bytes.slice(length)?);
+            let index = cfg.value.parts.index();
+            Ok(RailodLodCfg(cfg, index))
+        })
+    })
 }
 
 /// What was wrong with the file, a line each.
@@ -106,7 +112,7 @@ pub extern "C" fn railod_lod_cfg_listed(
 ) -> RailodStatus {
     guard(|| {
         let paths = paths.slice(path_count)?.iter().map(Text::get).collect::<Outcome<Vec<_>>>()?;
-        let list = cfg.read(|cfg| Ok(cfg.0.value.parts.find(paths).map(|(list, _)| list)))?;
+        let list = cfg.read(|cfg| Ok(cfg.1.find(paths).map(|(list, _)| list)))?;
         result.set(|| Ok(Enum::new(list.map(part_override))))
     })
 }

@@ -1,7 +1,9 @@
 //! Finds the few patterns that may match a path, without trying them all.
 
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
 use hashbrown::HashMap;
 
@@ -11,58 +13,64 @@ use crate::{Override, Parts, Pattern};
 /// A pattern is filed under this many bytes that every match holds, or under fewer if it has no more.
 const CLUE_BYTES: usize = 8;
 
-/// The patterns of [`Parts`], ready for many paths.
+/// The length of a clue, and its bytes.
+type Clue = (u8, u64);
+
+fn packed(clue: &[u8]) -> Clue {
+    (clue.len() as u8, clue.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+}
+
+fn clues(pattern: &Pattern) -> impl Iterator<Item = Clue> {
+    let words = pattern.glob.words().filter(|word| !word.is_empty());
+    words.flat_map(|word| word.as_bytes().windows(word.len().min(CLUE_BYTES))).map(packed)
+}
+
+/// A copy of the patterns of [`Parts`], ready for many paths.
 #[derive(Clone, Debug)]
-pub struct PartsIndex<'a> {
+pub struct PartsIndex {
     /// In order of precedence.
-    patterns: Vec<(Override, &'a Pattern)>,
+    patterns: Vec<(Override, Pattern)>,
     /// The places of the patterns, by their clues. Those of wildcards alone have an empty one.
-    by_clue: HashMap<&'a [u8], Vec<usize>>,
+    by_clue: HashMap<Clue, Vec<usize>>,
     /// A bit for each length of clue that there is.
     lengths: u16,
 }
 
-impl<'a> PartsIndex<'a> {
-    pub(crate) fn new(parts: &'a Parts) -> Self {
-        let patterns: Vec<_> = parts.patterns().collect();
-        let clues = |pattern: &'a Pattern| {
-            let words = pattern.glob.words().filter(|word| !word.is_empty());
-            words.flat_map(|word| word.as_bytes().windows(word.len().min(CLUE_BYTES)))
-        };
-        let mut counts = HashMap::<&[u8], usize>::new();
+impl PartsIndex {
+    pub(crate) fn new(parts: &Parts) -> Self {
+        let patterns: Vec<_> = parts.patterns().map(|(list, it)| (list, it.clone())).collect();
+        let mut counts = HashMap::<Clue, usize>::new();
         for clue in patterns.iter().flat_map(|(_, pattern)| clues(pattern)) {
             *counts.entry(clue).or_default() += 1;
         }
         let (mut by_clue, mut lengths) = (HashMap::<_, Vec<_>>::new(), 0);
         for (place, (_, pattern)) in patterns.iter().enumerate() {
-            let rarest = clues(pattern).min_by_key(|clue| (counts[clue], CLUE_BYTES - clue.len()));
+            let rarest = clues(pattern).min_by_key(|clue| (counts[clue], Reverse(clue.0)));
             let clue = rarest.unwrap_or_default();
-            lengths |= 1 << clue.len();
+            lengths |= 1 << clue.0;
             by_clue.entry(clue).or_default().push(place);
         }
         Self { patterns, by_clue, lengths }
     }
 
     /// As [`Parts::find`].
-    pub fn find(
-        &self,
-        paths: impl IntoIterator<Item: AsRef<str>>,
-    ) -> Option<(Override, &'a Pattern)> {
+    pub fn find(&self, paths: impl IntoIterator<Item: AsRef<str>>) -> Option<(Override, &Pattern)> {
         let first = |path: String| {
             self.candidates(&path).into_iter().find(|&place| self.matches(place, &path))
         };
         let places = paths.into_iter().filter_map(|path| first(normalize(path.as_ref())));
-        places.min().map(|place| self.patterns[place])
+        places.min().map(|place| (self.patterns[place].0, &self.patterns[place].1))
     }
 
-    pub(crate) fn unmatched(&self, paths: impl IntoIterator<Item: AsRef<str>>) -> Vec<&'a Pattern> {
-        let mut left: Vec<_> = self.patterns.iter().map(|&(_, pattern)| Some(pattern)).collect();
+    /// For each pattern, in order of precedence, whether it matches any of the paths.
+    pub(crate) fn matched(&self, paths: impl IntoIterator<Item: AsRef<str>>) -> Vec<bool> {
+        let mut matched = vec![false; self.patterns.len()];
         for path in paths.into_iter().map(|path| normalize(path.as_ref())) {
             for place in self.candidates(&path) {
-                left[place].take_if(|_| self.matches(place, &path));
+                matched[place] = matched[place] || self.matches(place, &path);
             }
         }
-        left.into_iter().flatten().collect()
+        matched
     }
 
     fn matches(&self, place: usize, path: &str) -> bool {
@@ -74,7 +82,7 @@ impl<'a> PartsIndex<'a> {
         let lengths = (1..=CLUE_BYTES).filter(|length| self.lengths >> length & 1 == 1);
         let clues = lengths.flat_map(|length| path.as_bytes().windows(length)).chain([&[][..]]);
         let mut places: Vec<_> =
-            clues.flat_map(|clue| self.by_clue.get(clue)).flatten().copied().collect();
+            clues.flat_map(|clue| self.by_clue.get(&packed(clue))).flatten().copied().collect();
         places.sort_unstable();
         places.dedup();
         places

@@ -151,13 +151,14 @@ impl Parts {
     }
 
     /// Finds the same, in a time that hardly grows with the number of patterns.
-    pub fn index(&self) -> PartsIndex<'_> {
+    pub fn index(&self) -> PartsIndex {
         PartsIndex::new(self)
     }
 
     /// The patterns that match none of a train's `paths`, and so deserve a warning.
     pub fn unmatched(&self, paths: impl IntoIterator<Item: AsRef<str>>) -> Vec<&Pattern> {
-        self.index().unmatched(paths)
+        let patterns = self.patterns().zip(self.index().matched(paths));
+        patterns.filter(|(_, is_matched)| !is_matched).map(|((_, pattern), _)| pattern).collect()
     }
 
     pub(crate) fn len(&self) -> usize {

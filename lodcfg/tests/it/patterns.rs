@@ -78,7 +78,8 @@ proptest! {
     ) {
         let keep = patterns.iter().map(|pattern| Pattern::new(pattern).unwrap()).collect();
         let parts = railod_lodcfg::Parts { keep, ..Default::default() };
-        prop_assert_eq!(parts.index().find(&paths), parts.find(&paths));
+        let index = parts.index();
+        prop_assert_eq!(index.find(&paths), parts.find(&paths));
         let unmatched = parts.keep.iter().filter(|it| !paths.iter().any(|path| it.matches(path)));
         prop_assert_eq!(parts.unmatched(&paths), unmatched.collect::<Vec<_>>());
     }
