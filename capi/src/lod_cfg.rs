@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use railod_world::lodcfg::{Level, LodCfg, Object, Parsed, PartsIndex, Section};
+use railod_world::lodcfg::{Level, LodCfg, Object, Parsed, Parts, PartsIndex, Section};
 use railod_world::part_override;
 use railod_world::tiers::Content;
 
@@ -12,7 +12,7 @@ use crate::sorting::RailodListed;
 use crate::status::RailodStatus;
 
 /// A train's `lod.cfg`. It never changes.
-pub struct RailodLodCfg(Parsed<LodCfg>, PartsIndex);
+pub struct RailodLodCfg(Parsed<LodCfg>, PartsIndex<Parts>);
 
 /// Reads the bytes of a `lod.cfg`. A fault in them fails nothing. No bytes is a train without one.
 #[unsafe(no_mangle)]
@@ -23,8 +23,8 @@ pub extern "C" fn railod_lod_cfg_create(
 ) -> RailodStatus {
     guard(|| {
         result.create(|| {
-            let cfg = LodCfg::read(bytes.slice(length)?);
-            let index = cfg.value.parts.index();
+            let mut cfg = LodCfg::read(bytes.slice(length)?);
+            let index = PartsIndex::new(std::mem::take(&mut cfg.value.parts));
             Ok(RailodLodCfg(cfg, index))
         })
     })

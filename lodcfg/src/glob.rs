@@ -1,6 +1,6 @@
 //! Path patterns, matched in one pass over the path by the bit-parallel "shift-and" method.
 
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::{boxed::Box, collections::BTreeMap, string::String, vec::Vec};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -17,7 +17,9 @@ pub(crate) fn normalize(path: &str) -> String {
             _ => steps.push(step),
         }
     }
-    steps.join("/").chars().flat_map(char::to_lowercase).nfc().collect()
+    let mut path = steps.join("/");
+    path.make_ascii_lowercase();
+    if path.is_ascii() { path } else { path.chars().flat_map(char::to_lowercase).nfc().collect() }
 }
 
 /// Bit `i` of each mask stands for the `i`th token after the literal prefix.
@@ -27,7 +29,8 @@ pub(crate) struct Glob {
     pattern: String,
     /// The bytes before its first wildcard.
     prefix: usize,
-    literals: BTreeMap<char, u128>,
+    /// Each character of the rest, in order, and its mask. Apart, they need no padding.
+    literals: (Box<[char]>, Box<[u128]>),
     /// `?`
     any_one: u128,
     /// `*` and `**`
@@ -50,7 +53,7 @@ impl Glob {
         let mut glob = Self { prefix: prefix.len(), ..Self::default() };
         let mut starts_step = prefix.is_empty() || prefix.ends_with('/');
         let mut chars = wild.chars().peekable();
-        let mut bit = 1u128;
+        let (mut literals, mut bit) = (BTreeMap::<char, u128>::new(), 1u128);
         while let Some(c) = chars.next() {
             match c {
                 '?' => glob.any_one |= bit,
@@ -63,12 +66,13 @@ impl Glob {
                         glob.optional_folders |= bit & glob.deep_stars;
                     }
                 }
-                _ => *glob.literals.entry(c).or_default() |= bit,
+                _ => *literals.entry(c).or_default() |= bit,
             }
             starts_step = c == '/';
             bit = bit.checked_mul(2)?;
         }
-        Some(Self { pattern, matched: bit, ..glob })
+        let literals = (literals.keys().copied().collect(), literals.into_values().collect());
+        Some(Self { pattern, literals, matched: bit, ..glob })
     }
 
     /// Pieces of text that every match holds.
@@ -81,7 +85,7 @@ impl Glob {
         let Some(rest) = path.strip_prefix(&self.pattern[..self.prefix]) else { return false };
         let mut live = self.skip_empty(1, 0);
         for c in rest.chars() {
-            let literal = self.literals.get(&c).copied().unwrap_or(0);
+            let literal = self.literals.0.binary_search(&c).map_or(0, |at| self.literals.1[at]);
             let (passes, repeats) = match c {
                 '/' => (literal, self.deep_stars),
                 _ => (literal | self.any_one, self.stars),

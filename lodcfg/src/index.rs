@@ -3,6 +3,7 @@
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::cmp::Reverse;
 
 use hashbrown::HashMap;
@@ -25,32 +26,36 @@ fn clues(pattern: &Pattern) -> impl Iterator<Item = Clue> {
     words.flat_map(|word| word.as_bytes().windows(word.len().min(CLUE_BYTES))).map(packed)
 }
 
-/// A copy of the patterns of [`Parts`], ready for many paths.
+/// The patterns of some [`Parts`], which it borrows or owns, ready for many paths.
 #[derive(Clone, Debug)]
-pub struct PartsIndex {
-    /// In order of precedence.
-    patterns: Vec<(Override, Pattern)>,
+pub struct PartsIndex<P> {
+    parts: P,
+    /// In order of precedence, each pattern's list and its place there.
+    patterns: Vec<(Override, usize)>,
     /// The places of the patterns, by their clues. Those of wildcards alone have an empty one.
     by_clue: HashMap<Clue, Vec<usize>>,
     /// A bit for each length of clue that there is.
     lengths: u16,
 }
 
-impl PartsIndex {
-    pub(crate) fn new(parts: &Parts) -> Self {
-        let patterns: Vec<_> = parts.patterns().map(|(list, it)| (list, it.clone())).collect();
+impl<P: Borrow<Parts>> PartsIndex<P> {
+    /// Takes time in proportion to the length of all the patterns.
+    pub fn new(parts: P) -> Self {
+        let all = || parts.borrow().patterns().map(|(_, pattern)| pattern);
         let mut counts = HashMap::<Clue, usize>::new();
-        for clue in patterns.iter().flat_map(|(_, pattern)| clues(pattern)) {
+        for clue in all().flat_map(clues) {
             *counts.entry(clue).or_default() += 1;
         }
         let (mut by_clue, mut lengths) = (HashMap::<_, Vec<_>>::new(), 0);
-        for (place, (_, pattern)) in patterns.iter().enumerate() {
+        for (place, pattern) in all().enumerate() {
             let rarest = clues(pattern).min_by_key(|clue| (counts[clue], Reverse(clue.0)));
             let clue = rarest.unwrap_or_default();
             lengths |= 1 << clue.0;
             by_clue.entry(clue).or_default().push(place);
         }
-        Self { patterns, by_clue, lengths }
+        let places = |list| (0..parts.borrow().list(list).len()).map(move |place| (list, place));
+        let patterns = Override::ALL.into_iter().flat_map(places).collect();
+        Self { parts, patterns, by_clue, lengths }
     }
 
     /// As [`Parts::find`].
@@ -59,7 +64,7 @@ impl PartsIndex {
             self.candidates(&path).into_iter().find(|&place| self.matches(place, &path))
         };
         let places = paths.into_iter().filter_map(|path| first(normalize(path.as_ref())));
-        places.min().map(|place| (self.patterns[place].0, &self.patterns[place].1))
+        places.min().map(|place| self.pattern(place))
     }
 
     /// For each pattern, in order of precedence, whether it matches any of the paths.
@@ -73,8 +78,13 @@ impl PartsIndex {
         matched
     }
 
+    fn pattern(&self, place: usize) -> (Override, &Pattern) {
+        let (list, place) = self.patterns[place];
+        (list, &self.parts.borrow().list(list)[place])
+    }
+
     fn matches(&self, place: usize, path: &str) -> bool {
-        self.patterns[place].1.glob.matches(path)
+        self.pattern(place).1.glob.matches(path)
     }
 
     /// In order.

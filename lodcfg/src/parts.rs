@@ -151,7 +151,7 @@ impl Parts {
     }
 
     /// Finds the same, in a time that hardly grows with the number of patterns.
-    pub fn index(&self) -> PartsIndex {
+    pub fn index(&self) -> PartsIndex<&Self> {
         PartsIndex::new(self)
     }
 

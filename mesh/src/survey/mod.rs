@@ -78,7 +78,8 @@ impl Survey {
         let shapes = triangles.iter().map(|(triangle, _)| triangle).zip(0..);
         let shapes = shapes.filter(|(shape, _)| shape.is_sound() && shape.blend != Blend::Additive);
         let grid = Grid::over(region, anchor, shapes.clone().map(|(shape, _)| shape));
-        let views = Side::ALL.map(|side| SideView::draw(&grid, side, shapes.clone()));
+        let mut spans = Vec::new();
+        let views = Side::ALL.map(|side| SideView::draw(&grid, side, shapes.clone(), &mut spans));
         let surfaces = (0..triangles.len()).map(|index| mesh.surface_of(index) as u32).collect();
         Self { grid, mesh, triangles, surfaces, views }
     }

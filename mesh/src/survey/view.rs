@@ -20,10 +20,10 @@ pub(super) struct SideView {
     hits: Vec<SurveyHit>,
 }
 
-/// The cells of one row that a triangle covers.
-struct Span {
-    row: usize,
-    columns: Range<usize>,
+/// The cells of one row that a triangle covers. A car has some 100,000, so it is kept small.
+pub(super) struct Span {
+    row: u16,
+    columns: Range<u16>,
     triangle: u32,
     /// Over the first of them, and the step to the next.
     height: f64,
@@ -31,21 +31,25 @@ struct Span {
 }
 
 impl SideView {
+    /// `spans` is room to work in.
     pub(super) fn draw<'a>(
         grid: &Grid,
         side: Side,
         shapes: impl Iterator<Item = (&'a Triangle, u32)>,
+        spans: &mut Vec<Span>,
     ) -> Self {
-        let spans = spans(grid, side, shapes);
+        find_spans(grid, side, shapes, spans);
         let ends = |span: &Span| ([span.columns.start, span.row], [span.columns.end, span.row + 1]);
         let (first, end) = (spans.iter().map(ends))
             .reduce(|(a, b), (c, d)| {
                 ([a[0].min(c[0]), a[1].min(c[1])], [b[0].max(d[0]), b[1].max(d[1])])
             })
             .unwrap_or_default();
+        let [first, end] = [first, end].map(|corner| corner.map(usize::from));
         let window = Window { side, first, size: [end[0] - first[0], end[1] - first[1]] };
         let cells = |span: &Span| {
-            let start = (span.row - first[1]) * window.size[0] + span.columns.start - first[0];
+            let (column, row) = (usize::from(span.columns.start), usize::from(span.row));
+            let start = (row - first[1]) * window.size[0] + column - first[0];
             start..start + span.columns.len()
         };
 
@@ -58,7 +62,7 @@ impl SideView {
             *start = total;
         }
         let mut hits = vec![SurveyHit::default(); total as usize];
-        for span in &spans {
+        for span in &*spans {
             for (start, steps) in starts[cells(span)].iter_mut().zip(0..) {
                 *start -= 1;
                 hits[*start as usize] =
@@ -112,24 +116,25 @@ impl Span {
         let all = 0..self.columns.len() as u32;
         let (first, last) = (all.clone().find(is_within)?, all.clone().rfind(is_within)?);
         Some(Self {
-            columns: self.columns.start + first as usize..self.columns.start + last as usize + 1,
+            columns: self.columns.start + first as u16..self.columns.start + last as u16 + 1,
             height: self.height + self.slope * f64::from(first),
             ..self
         })
     }
 }
 
-fn spans<'a>(
+fn find_spans<'a>(
     grid: &Grid,
     side: Side,
     shapes: impl Iterator<Item = (&'a Triangle, u32)>,
-) -> Vec<Span> {
+    spans: &mut Vec<Span>,
+) {
     let (outward, size, space) = (side.outward(), side.place(grid.counts), grid.bounds());
     let [near, far] = [space.min, space.max].map(|corner| corner.dot(outward));
     let on_grid = |corner: Vec3| {
         (side.flat(corner - grid.origin).as_dvec2() / f64::from(grid.cell)).extend(1.0)
     };
-    let mut spans = Vec::new();
+    spans.clear();
     for (shape, triangle) in shapes {
         if !shape.two_sided && shape.area_vector().dot(outward) <= 0.0 {
             continue;
@@ -142,9 +147,9 @@ fn spans<'a>(
         let slope = scan.step().dot(heights);
         spans.extend(scan.spans().filter_map(|(row, columns)| {
             let height = scan.raw_weights(columns.start, row).dot(heights);
+            let (row, columns) = (row as u16, columns.start as u16..columns.end as u16);
             // Parts parked far off are not the car.
             Span { row, columns, triangle, height, slope }.within([near.min(far), near.max(far)])
         }));
     }
-    spans
 }
