@@ -18,7 +18,7 @@ const LARGEST_PAGE: u32 = 16384;
 /// An atlas of more than this many texels is made again when under a quarter of it is in use.
 const WORTH_SHRINKING: u64 = 1 << 20;
 /// At most this many bytes of textures are decoded and halved at once, on all threads, unless one is larger.
-const BYTES_AT_ONCE: u64 = 24 << 20;
+const BYTES_AT_ONCE: u64 = 12 << 20;
 /// wgpu keeps a copy of what is on its way, so a load waits for the adapter once this much has piled
 /// up. It is more than a frame uploads, so that frames do not wait.
 const BYTES_ON_THEIR_WAY: u64 = 12 << 20;
