@@ -53,16 +53,19 @@ struct Contents {
 impl Info {
     pub(crate) fn run(self, console: &Console) -> Result<()> {
         self.refuse_unused()?;
+        let mut earlier = None;
         for path in &self.models {
             // A loader each, so that every file's line has all of its own diagnostics.
             let (loader, progress) = self.read.loader(Disk);
+            let loader = earlier.iter().fold(loader, Loader::reusing);
+            let loader = &*earlier.insert(loader);
             if loader.is_route(path) {
                 let route = loader.route(path, self.chance.chance());
                 drop(progress);
-                self.show_route(path, route, &loader, console)?;
+                self.show_route(path, route, loader, console)?;
                 continue;
             }
-            let model = self.load(&loader, path);
+            let model = self.load(loader, path);
             drop(progress);
             let mut diagnostics = loader.take_diagnostics();
             diagnostics.extend(model.as_ref().err().cloned());

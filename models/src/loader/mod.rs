@@ -68,6 +68,8 @@ pub struct Loader {
     contents: Cache<PathBuf, Content>,
     /// An earlier loader's textures, whose files have not changed.
     inherited: Cache<(PathBuf, Transparency), Arc<Texture>>,
+    /// And its whole images, which serve any file of the same bytes.
+    inherited_images: Cache<Content, Image>,
     /// Held while a large image is whole that will not stay so.
     large_turn: Mutex<()>,
     /// Every texture, by a hash of its pixels.
@@ -107,6 +109,7 @@ impl Loader {
             texture_copies: Cache::default(),
             contents: Cache::default(),
             inherited: Cache::default(),
+            inherited_images: Cache::default(),
             large_turn: Mutex::default(),
             distinct: Mutex::default(),
             hasher: DefaultHashBuilder::default(),

@@ -18,7 +18,8 @@ fn files_of<'a>(path: &'a Path, how: &'a Transparency) -> impl Iterator<Item = P
 
 impl Loader {
     /// Takes over each of an earlier loader's textures whose files still hold the same bytes. They
-    /// stay the same `Arc`s, so a renderer need not upload them again either.
+    /// stay the same `Arc`s, so a renderer need not upload them again either. Unless it
+    /// [holds them small](Self::holding_textures_within), copies of those files are not decoded either.
     ///
     /// Call it after the other settings, and before loading anything.
     pub fn reusing(self, earlier: &Self) -> Self {
@@ -42,7 +43,14 @@ impl Loader {
         let changed: HashSet<_> = changed.map(|(_, texture)| Arc::as_ptr(texture)).collect();
         textures.retain(|(_, texture)| !changed.contains(&Arc::as_ptr(texture)));
 
-        let kept: HashSet<_> = textures.iter().map(|(_, texture)| Arc::as_ptr(texture)).collect();
+        let mut kept: HashSet<_> = textures.iter().map(|(_, it)| Arc::as_ptr(it)).collect();
+        // A reduced loader's may be ones that decode a file again.
+        let images =
+            earlier.image_copies.finished().into_iter().filter(|_| loader.held_side.is_none());
+        for (content, image) in images.filter_map(|(content, image)| Some((content, image?))) {
+            kept.insert(Arc::as_ptr(&image.texture));
+            loader.inherited_images.get_or_make(&content, || image);
+        }
         loader.keep_distinct(|texture| kept.contains(&Arc::as_ptr(texture)));
         for (key, texture) in textures {
             for file in files_of(&key.0, &key.1) {

@@ -65,8 +65,10 @@ impl Loader {
         self.images.get_or_make(&path, || {
             self.check_budget(&path)?;
             let (bytes, content) = self.image_file(&path)?;
-            self.image_copies
-                .get_or_try(&content, || Ok(image_of(self.intern(decode(&path, &bytes)?), &bytes)))
+            self.image_copies.get_or_try(&content, || {
+                let decoded = || Ok(image_of(self.intern(decode(&path, &bytes)?), &bytes));
+                self.inherited_images.get(&content).map_or_else(decoded, Ok)
+            })
         })
     }
 
@@ -106,6 +108,7 @@ impl Loader {
         self.texture_copies.retain(|_| false);
         self.contents.retain(|_| false);
         self.inherited.retain(|_| false);
+        self.inherited_images.retain(|_| false);
         self.keep_distinct(|texture| Arc::strong_count(texture) > 1);
     }
 

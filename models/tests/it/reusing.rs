@@ -87,6 +87,19 @@ fn a_copy_of_a_file_that_changed_keeps_its_own_pixels() {
 }
 
 #[test]
+fn a_copy_of_a_file_that_the_earlier_loader_read_is_not_decoded() {
+    let folder = Folder(tempfile::tempdir().unwrap());
+    let names = ["a.png", "b.png", "c.png"];
+    names.iter().for_each(|name| folder.paint(name, RED));
+    let (mut loader, [first]) = folder.load(None, None, [names[0]]);
+    for name in &names[1..] {
+        let textures;
+        (loader, textures) = folder.load(None, Some(&loader), [name]);
+        assert!(is_same(&textures[0], &first));
+    }
+}
+
+#[test]
 fn a_loader_with_other_settings_shares_nothing() {
     let folder = Folder(tempfile::tempdir().unwrap());
     folder.paint("a.png", RED);
