@@ -71,7 +71,7 @@ enum Command {
     Trace(trace::Trace),
     /// Give each light's effect at a point of a scene
     Lights(lights::Lights),
-    /// Generate distant models and a lod.cfg for a train
+    /// Make a faster train or route: distant models and a lod.cfg, or a copy for OpenBVE
     #[cfg(feature = "bake")]
     Bake(bake::Bake),
     /// Time frames under each preset
