@@ -81,12 +81,13 @@ impl<'a> Relief<'a> {
         })
     }
 
+    /// A long triangle that counts as opaque may still have its tip cut away, to shape a nose.
     fn is_hole(&self, side: Side, cell: [usize; 3], hit: SurveyHit) -> bool {
         let is_clear = |(face, weights): (Face<'_>, Vec3)| {
-            face.material.blend_at(face.texel(weights, TimeOfDay::Day).w).is_none()
+            face.material.blend() != Blend::Opaque
+                && face.material.blend_at(face.texel(weights, TimeOfDay::Day).w).is_none()
         };
-        self.survey.triangle(hit).blend != Blend::Opaque
-            && self.survey.face(side, cell, hit).is_none_or(is_clear)
+        self.survey.face(side, cell, hit).is_none_or(is_clear)
     }
 
     /// The outermost point over a cell, whose index along the line of sight is ignored.

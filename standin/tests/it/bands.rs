@@ -1,5 +1,5 @@
 use glam::{Vec3, vec3};
-use railod_standin::mesh::{Camera, Lens, RenderOptions, TimeOfDay, render_with};
+use railod_standin::mesh::{Camera, Lens, RenderOptions, Texture, TimeOfDay, render_with};
 use railod_standin::{BOX_TRIANGLES, LampPoint, Material, Scene, box_stand_in};
 
 use crate::cars::*;
@@ -20,6 +20,23 @@ fn windows_and_the_underframe_are_dark() {
     assert!(flank(&stand_in, 2.6, 2.0).is_some_and(|window| window.max_element() < 0.35));
     assert!(flank(&stand_in, 0.5, 7.0).is_some_and(|bogie| bogie.max_element() < 0.06));
     assert_eq!(flank(&stand_in, 0.5, 0.0), None);
+}
+
+#[test]
+fn a_corner_that_a_texture_cuts_away_is_no_part_of_the_outline() {
+    // Too little of each flank for its triangles to count as cut-outs.
+    let alpha = |at: u32| if at % 100 < 2 || at % 100 >= 98 { 0 } else { 255 };
+    let texture = Texture::new(100, 1, (0..100).map(|at| [255, 0, 0, alpha(at)]).collect());
+    let mut scene = Scene::default();
+    scene.add_box(paint(RED), MIN, MAX.with_y(2.8));
+    scene.add_box(
+        Material { day: Some(texture.into()), ..Material::default() },
+        MIN.with_y(2.8),
+        MAX,
+    );
+    let stand_in = box_stand_in(&car(&scene, &[]));
+    assert!(flank(&stand_in, 1.5, 9.85).is_some() && flank(&stand_in, 3.5, 9.4).is_some());
+    assert_eq!(flank(&stand_in, 3.5, 9.85), None);
 }
 
 #[test]
