@@ -12,6 +12,7 @@ mod light_asset;
 mod list;
 mod options;
 mod placement;
+mod prefetch;
 mod route;
 mod scene;
 mod shape;

@@ -115,8 +115,8 @@ impl TrainState {
     /// Runs the odometer on at the current speed for `dt` seconds.
     pub fn advance(&mut self, dt: f64) {
         let travelled = self.read(Variable::Speed, None) * dt;
-        let odometer = self.read(Variable::Odometer, None) + travelled;
-        if travelled != 0.0 && odometer.is_finite() {
+        let odometer = (travelled != 0.0).then(|| self.read(Variable::Odometer, None) + travelled);
+        if let Some(odometer) = odometer.filter(|odometer| odometer.is_finite()) {
             self.values[Variable::Odometer as usize] = Some(odometer);
         }
     }

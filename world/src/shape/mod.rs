@@ -152,6 +152,11 @@ impl DrawShape {
         merge::merge(model, layers, lamps, poses)
     }
 
+    #[inline]
+    pub(crate) fn is_animated(&self) -> bool {
+        !self.joints.is_empty()
+    }
+
     /// The layers that any of its parts lie in.
     pub(crate) fn filled_layers(&self) -> Layers {
         self.layers.iter().map(|&layer| Layers::from_bits_truncate(1 << layer as u8)).collect()

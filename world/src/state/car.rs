@@ -8,15 +8,17 @@ use smallvec::SmallVec;
 
 use super::assets::Assets;
 use super::rig::Rig;
-use crate::depot::{CarKind, LoadedCar, Mount};
+use crate::depot::{CarKind, CarModel, LoadedCar, Mount};
 use crate::ids::{LightId, TrainId};
 use crate::placement::Placement;
+use crate::shape::DrawShape;
 
+/// Kept small, so that a frame reads all of a world's in one sweep.
 pub(crate) struct Car {
     pub(crate) loaded: Arc<LoadedCar>,
     /// For the world's options, which may not be those that it was loaded for.
     pub(crate) kind: Arc<CarKind>,
-    /// Where the kind's ladder is in the yard's list.
+    /// Where the kind's ladder and shapes are in the yard's lists.
     pub(crate) ladder: u32,
     pub(crate) half_length: f32,
     pub(crate) train: TrainId,
@@ -24,16 +26,66 @@ pub(crate) struct Car {
     pub(crate) place: usize,
     /// Whether it has been turned from the way that its own train's files give.
     pub(crate) turned: bool,
-    /// Indexed by [`Mount`], with any half turns applied.
-    pub(crate) mounts: [Placement; 4],
-    /// One for each of the kind's models. Held in place, so that a frame reads the cars in one sweep.
-    pub(crate) rigs: SmallVec<[Rig; 6]>,
+    pub(crate) mounts: Mounts,
+    /// One for each of the kind's [animated models](animated).
+    pub(crate) rigs: SmallVec<[Rig; 1]>,
     pub(crate) lights: Vec<LightId>,
 }
 
+/// Where a car's models stand, with any half turns applied.
+pub(crate) struct Mounts {
+    body: Placement,
+    /// From the second [`Mount`] on. Only near levels draw them.
+    gear: Box<[Placement; 3]>,
+}
+
+impl Mounts {
+    pub(crate) fn all_at(body: Placement) -> Self {
+        Self { body, gear: Box::new([body; 3]) }
+    }
+
+    /// In the order of [`Mount`].
+    pub(crate) fn set(&mut self, [body, gear @ ..]: [Placement; 4]) {
+        (self.body, *self.gear) = (body, gear);
+    }
+
+    #[inline]
+    pub(crate) fn of(&self, mount: Mount) -> &Placement {
+        (mount as usize).checked_sub(1).map_or(&self.body, |gear| &self.gear[gear])
+    }
+}
+
+/// One of a car's models.
+pub(crate) struct Mounted<'a, F> {
+    pub(crate) shape: &'a DrawShape,
+    pub(crate) rig: Option<&'a mut Rig>,
+    pub(crate) placement: &'a Placement,
+    /// Narrows its train's inputs to it.
+    pub(crate) narrow: F,
+}
+
+pub(crate) fn animated(kind: &CarKind) -> impl Iterator<Item = &CarModel> {
+    kind.models.iter().filter(|model| model.shape.is_animated())
+}
+
+/// Each of a kind's models, with its rig if it has one.
+#[inline]
+fn with_rigs<R>(
+    kind: &CarKind,
+    mut rigs: impl Iterator<Item = R>,
+) -> impl Iterator<Item = (&CarModel, Option<R>)> {
+    kind.models
+        .iter()
+        .map(move |model| (model, model.shape.is_animated().then(|| rigs.next()).flatten()))
+}
+
 impl Car {
-    pub(crate) fn rigs_for(kind: &CarKind, assets: &mut Assets, seed: usize) -> SmallVec<[Rig; 6]> {
-        kind.models.iter().map(|model| Rig::new(&model.shape, assets, true, seed as u64)).collect()
+    pub(crate) fn rigs_for(kind: &CarKind, assets: &mut Assets, seed: usize) -> SmallVec<[Rig; 1]> {
+        animated(kind).map(|model| Rig::new(&model.shape, assets, true, seed as u64)).collect()
+    }
+
+    pub(crate) fn models(&self) -> impl Iterator<Item = (&CarModel, Option<&Rig>)> {
+        with_rigs(&self.kind, self.rigs.iter())
     }
 
     pub(crate) fn is_reversed(&self, mount: Mount) -> bool {
@@ -47,26 +99,32 @@ impl Car {
     }
 
     pub(crate) fn body(&self) -> &Placement {
-        &self.mounts[Mount::Body as usize]
+        &self.mounts.body
     }
 
-    /// Its kind; and each rig, with where it stands and a function that narrows its train's inputs to it.
     #[inline]
-    pub(crate) fn kind_and_rigs(
+    pub(crate) fn kind_and_models(
         &mut self,
         camera: DVec3,
-    ) -> (&CarKind, impl Iterator<Item = (&mut Rig, &Placement, impl Fn(Inputs) -> Inputs)>) {
+    ) -> (&CarKind, impl Iterator<Item = Mounted<'_, impl Fn(Inputs) -> Inputs>>) {
         let (loaded, turned, mounts) = (&self.loaded, self.turned, &self.mounts);
-        let rigs = self.rigs.iter_mut().zip(&self.kind.models).map(move |(rig, model)| {
-            let placement = &mounts[model.mount as usize];
+        let models = with_rigs(&self.kind, self.rigs.iter_mut()).map(move |(model, rig)| {
+            let placement = mounts.of(model.mount);
             let narrow = narrowing(move |train| Inputs {
                 camera: placement.to_local(camera),
                 reversed: is_reversed(loaded, turned, model.mount),
                 ..train
             });
-            (rig, placement, narrow)
+            Mounted { shape: &model.shape, rig, placement, narrow }
         });
-        (&self.kind, rigs)
+        (&self.kind, models)
+    }
+
+    pub(crate) fn rigs_seen_from(
+        &mut self,
+        camera: DVec3,
+    ) -> impl Iterator<Item = (&mut Rig, impl Fn(Inputs) -> Inputs)> {
+        self.kind_and_models(camera).1.filter_map(|model| Some((model.rig?, model.narrow)))
     }
 
     pub(crate) fn before_change(
@@ -76,7 +134,7 @@ impl Car {
         camera: DVec3,
         now: Elapsed,
     ) {
-        for (rig, _, narrow) in self.kind_and_rigs(camera).1 {
+        for (rig, narrow) in self.rigs_seen_from(camera) {
             rig.before_change(changing, || narrow(train), now);
         }
     }

@@ -13,7 +13,7 @@ mod track;
 mod yard;
 
 pub(crate) use self::assets::Assets;
-pub(crate) use self::car::Car;
+pub(crate) use self::car::{Car, Mounted, Mounts, animated};
 pub(crate) use self::cells::{Cell, Live, LiveSight, Spot, Visit};
 pub(crate) use self::lights::{Anchor, Installed, Lights};
 pub(crate) use self::line::{Line, Reach};

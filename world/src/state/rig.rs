@@ -12,6 +12,7 @@ use railod_tiers::{Layer, Layers};
 use super::assets::Assets;
 use crate::ids::{ShapeId, ViewId};
 use crate::list::JointPose;
+use crate::prefetch::fetch;
 use crate::shape::{DrawShape, Share};
 
 /// After a change, a stopped car's lamps that fade or blink run for this many seconds.
@@ -101,14 +102,19 @@ impl Rig {
     }
 
     #[inline]
-    pub(crate) fn is_animated(&self) -> bool {
-        !self.running.is_empty()
-    }
-
-    #[inline]
     pub(crate) fn figure(&self) -> Figure<'_> {
         let Self { id, shape, poses, share, radius, .. } = self;
         Figure { id: *id, shape, poses, share, radius: *radius }
+    }
+
+    /// Has the processor fetch what [`pose`](Self::pose) and a draw will read, if they are for the same layers as the last.
+    #[inline]
+    pub(crate) fn prefetch(&self, tick: u64) {
+        let joints = self.shape.joints_in(self.posed);
+        fetch(&self.poses[..joints]);
+        if tick != self.tick {
+            fetch(&self.running[..joints]);
+        }
     }
 
     /// Takes over the running formulas of a rig of the same model, whose parts may lie in other layers.

@@ -60,7 +60,7 @@ impl Scenery {
         let is_exempt = SceneryTraits { signal: role.signal, ..prop.traits }.is_exempt();
         let spot = Spot::new(placement, shape.sphere.0, is_exempt);
         let switch = prop.coarse.as_ref().zip(role.switch);
-        let object = if switch.is_some() || !shape.joints.is_empty() {
+        let object = if switch.is_some() || shape.is_animated() {
             self.seeds += 1;
             let shapes = [shape].into_iter().chain(switch.map(|(coarse, _)| coarse));
             Object::Live(Box::new(Live {

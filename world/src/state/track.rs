@@ -72,7 +72,8 @@ impl Yard {
             (Mount::RearBogie, if car.turned { leading } else { trailing }),
             (Mount::Coupler, pose.coupler.unwrap_or_else(|| ahead(-behind))),
         ];
-        car.mounts = mounts.map(|(mount, placement)| placement.turned_if(car.is_reversed(mount)));
+        car.mounts
+            .set(mounts.map(|(mount, placement)| placement.turned_if(car.is_reversed(mount))));
         self.centres[number] = car.body().to_world(car.kind.centre);
         if car.place == 0 {
             self.consists[car.train].nose = ahead(car.half_length.into());

@@ -112,7 +112,7 @@ impl Yard {
         for consist in self.unsettled.drain(..).filter_map(|train| self.consists.get(train)) {
             for (place, &number) in consist.cars.iter().enumerate() {
                 let train = consist.inputs(time, place, self.occupied.is_some());
-                for (rig, _, narrow) in self.cars[number].kind_and_rigs(self.camera).1 {
+                for (rig, narrow) in self.cars[number].rigs_seen_from(self.camera) {
                     rig.start(&narrow(train), now);
                 }
             }
@@ -142,7 +142,6 @@ impl Yard {
         let car = self.cars.swap_remove(number);
         self.centres.swap_remove(number);
         self.ticks.swap_remove(number);
-        self.kinds.remove_car(&car.kind);
         if let Some(moved) = self.cars.get(number) {
             self.consists[moved.train].cars[moved.place] = number;
         }

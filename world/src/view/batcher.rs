@@ -1,22 +1,21 @@
-//! Collects what is in view into batches.
+//! Collects what is in view.
 
 use std::f32::consts::PI;
-use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec3, Quat, Vec2, Vec3};
 use railod_lights::DistantLamp;
-use railod_mesh::{Blend, Camera, ViewVolume};
+use railod_mesh::{Camera, ViewVolume};
 use railod_tiers::{Dither, Layers};
-use slotmap::SecondaryMap;
 
+use super::buckets::Buckets;
 use super::panes::PaneSorter;
 use crate::environment::Environment;
 use crate::ids::ShapeId;
 use crate::library::Library;
-use crate::list::{Batch, DrawList, Instance, Profile, Sprite, Tint};
+use crate::list::{DrawList, Instance, Profile, Sprite, Tint};
 use crate::placement::Placement;
-use crate::shape::{Beacon, PASSES, bits};
+use crate::shape::{Beacon, bits};
 use crate::state::Figure;
 
 /// A lamp still shows through this much of whatever is in front of it, in metres: its own glass or nose.
@@ -43,24 +42,6 @@ impl Stroke {
     }
 }
 
-/// Some of the triangles of a group of a route's cell.
-pub(super) struct Run {
-    pub(super) indices: Range<u32>,
-    pub(super) is_fading: bool,
-    pub(super) in_panes: bool,
-}
-
-/// The instances of one group of one shape.
-#[derive(Default)]
-struct Bucket {
-    instances: Vec<Instance>,
-    dithered: bool,
-    /// The indices that show, unless that is all.
-    indices: Option<Range<u32>>,
-    /// How many of the last instances are near.
-    in_panes: u32,
-}
-
 /// The see-through groups of an instance that is large on the screen.
 struct Near {
     distance: f32,
@@ -76,12 +57,8 @@ pub(crate) struct Batcher {
     focal_length: f32,
     margin: f32,
     is_shaded: bool,
-    /// For each shape, whether it is in `used`, and a bucket for each group.
-    buckets: SecondaryMap<ShapeId, (bool, Vec<Bucket>)>,
-    used: Vec<ShapeId>,
+    pub(super) buckets: Buckets,
     near: Vec<Near>,
-    /// Each filled bucket after what it is ordered by.
-    order: Vec<((Blend, i64, i64), ShapeId, usize)>,
     panes: PaneSorter,
     /// Room for those who draw into it.
     pub(super) joints: Vec<usize>,
@@ -95,10 +72,8 @@ impl Batcher {
             focal_length: list.camera.focal_length(),
             margin: margin.max(0.0),
             is_shaded,
-            buckets: SecondaryMap::new(),
-            used: Vec::new(),
+            buckets: Buckets::default(),
             near: Vec::new(),
-            order: Vec::new(),
             panes: PaneSorter::default(),
             joints: Vec::new(),
             list,
@@ -115,7 +90,7 @@ impl Batcher {
         let list = &mut self.list;
         if !Arc::ptr_eq(&list.library, library) {
             list.library = Arc::clone(library);
-            self.buckets.retain(|shape, _| library.shapes.contains_key(shape));
+            self.buckets.keep_those_of(library);
         }
         (list.camera, list.environment) = (*camera, environment);
         list.poses.clear();
@@ -154,18 +129,6 @@ impl Batcher {
         {
             self.draw_beacon(beacon, figure, position, placement.rotation, strength);
         }
-    }
-
-    /// Draws part of a group of a cell's shape. A run in panes must come last.
-    pub(super) fn add_run(&mut self, shape: ShapeId, group: usize, instance: Instance, run: Run) {
-        if run.indices.is_empty() {
-            return;
-        }
-        self.fill(shape, PASSES.len(), 1 << group, instance, run.in_panes);
-        let bucket = &mut self.buckets[shape].1[group];
-        let before = bucket.indices.take().unwrap_or(run.indices.clone());
-        bucket.indices = Some(before.start.min(run.indices.start)..before.end.max(run.indices.end));
-        bucket.dithered |= run.is_fading;
     }
 
     /// Returns whether anything was in view.
@@ -210,37 +173,9 @@ impl Batcher {
                 self.draw_beacon(beacon, figure, position, rotation, dither.to - dither.from);
             }
         }
-        self.fill(figure.id, shape.groups.len(), groups, instance, false);
+        let shape = (figure.id, shape.groups.len());
+        self.buckets.add(&mut self.list.instances, shape, groups, instance, false);
         true
-    }
-
-    #[inline(always)]
-    fn fill(
-        &mut self,
-        shape: ShapeId,
-        count: usize,
-        groups: u64,
-        instance: Instance,
-        in_panes: bool,
-    ) {
-        let (is_used, buckets) = match self.buckets.get_mut(shape) {
-            Some(known) => known,
-            None => {
-                self.buckets
-                    .insert(shape, (false, (0..count).map(|_| Bucket::default()).collect()));
-                &mut self.buckets[shape]
-            }
-        };
-        if !std::mem::replace(is_used, true) {
-            self.used.push(shape);
-        }
-        let is_dithered = (instance.dither[0] != 0.0) | (instance.dither[1] != 1.0);
-        for group in bits(groups) {
-            let bucket = &mut buckets[group];
-            bucket.instances.push(instance);
-            bucket.dithered |= is_dithered;
-            bucket.in_panes += u32::from(in_panes);
-        }
     }
 
     /// Returns the groups that wait for [`finish`](Self::finish).
@@ -298,77 +233,17 @@ impl Batcher {
     }
 
     pub(crate) fn finish(&mut self) {
-        let library = Arc::clone(&self.list.library);
-        let mut near = std::mem::take(&mut self.near);
+        let Self { list, buckets, near, panes, .. } = self;
         near.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
         let mut room = MOST_PANES;
         let fits =
             |near: &&Near| room.checked_sub(near.triangles).map(|left| room = left).is_some();
         let chosen = near.iter().take_while(fits).count();
         for (rank, near) in near.drain(..).enumerate().rev() {
-            let count = library.shapes[near.shape].groups.len();
-            self.fill(near.shape, count, near.groups, near.instance, rank < chosen);
+            let shape = (near.shape, list.library.shapes[near.shape].groups.len());
+            buckets.add(&mut list.instances, shape, near.groups, near.instance, rank < chosen);
         }
-        self.near = near;
-
-        self.order_buckets(&library);
-        let DrawList { batches, instances, .. } = &mut self.list;
-        batches.clear();
-        instances.clear();
-        for &(_, shape, group) in &self.order {
-            let bucket = &mut self.buckets[shape].1[group];
-            let start = instances.len() as u32;
-            instances.append(&mut bucket.instances);
-            batches.push(Batch {
-                shape,
-                group,
-                indices: (bucket.indices.take())
-                    .unwrap_or_else(|| library.shapes[shape].groups[group].indices.clone()),
-                instances: start..instances.len() as u32,
-                dithered: std::mem::take(&mut bucket.dithered),
-                in_panes: std::mem::take(&mut bucket.in_panes),
-            });
-        }
-        self.panes.sort(&mut self.list);
-    }
-
-    /// Solid groups go from the newest shape and the outermost layer, since bodies hide saloons and
-    /// everything hides the ground; a route's cells follow, from the nearest. Glass goes from far to near, with a saloon's under its body's.
-    fn order_buckets(&mut self, library: &Library) {
-        self.order.clear();
-        self.used.sort_unstable();
-        for (rank, shape) in (0..).zip(self.used.drain(..)) {
-            let (is_used, buckets) = &mut self.buckets[shape];
-            *is_used = false;
-            for (group, bucket) in
-                buckets.iter_mut().enumerate().filter(|(_, it)| !it.instances.is_empty())
-            {
-                let about = &library.shapes[shape];
-                let (pass, place) = (about.groups[group].pass, rank << 8 | group as i64);
-                let key = match pass {
-                    Blend::Opaque | Blend::CutOut => {
-                        let away = bucket.instances[0].position.length_squared().to_bits();
-                        (pass, if bucket.indices.is_some() { away.into() } else { 0 }, -place)
-                    }
-                    Blend::Glass => {
-                        (pass, -i64::from(bucket.sort_far_to_near(about.sphere.0)), place)
-                    }
-                    Blend::Additive => (pass, 0, place),
-                };
-                self.order.push((key, shape, group));
-            }
-        }
-        self.order.sort_unstable_by_key(|entry| entry.0);
-    }
-}
-
-impl Bucket {
-    /// Returns the bits of the nearest one's squared distance, which order as it does.
-    fn sort_far_to_near(&mut self, centre: Vec3) -> u32 {
-        let far = self.instances.len() - self.in_panes as usize;
-        let squared = |instance: &Instance| instance.position.length_squared().to_bits();
-        self.instances[..far].sort_unstable_by_key(|instance| std::cmp::Reverse(squared(instance)));
-        let nearest = self.instances.get(far.max(1) - 1).map(|instance| instance.place(centre));
-        nearest.map_or(0, |centre| centre.length_squared().to_bits())
+        buckets.lay_out(list);
+        panes.sort(list);
     }
 }

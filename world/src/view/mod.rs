@@ -2,6 +2,7 @@
 
 mod backdrop;
 mod batcher;
+mod buckets;
 mod cars;
 mod eye;
 mod lighting;

@@ -5,7 +5,8 @@ use std::ops::Range;
 use glam::Vec3;
 use railod_tiers::{Dither, Layers, SceneryLod};
 
-use super::batcher::{Batcher, Run, Stroke};
+use super::batcher::{Batcher, Stroke};
+use super::buckets::Run;
 use super::eye::Eye;
 use crate::list::{Instance, JointPose};
 use crate::route::{LoadedRoute, TrackWindow};
@@ -201,9 +202,9 @@ fn emit(
             in_panes,
         };
         let instance = if group == FIRST_BLENDED { far } else { whole };
-        batcher.add_run(shape, group, instance, run(&shown.runs[group], false));
+        batcher.buckets.add_run(shape, group, instance, run(&shown.runs[group], false));
         if let Some(near) = near {
-            batcher.add_run(shape, group, near, run(&shown.near[group], true));
+            batcher.buckets.add_run(shape, group, near, run(&shown.near[group], true));
         }
     }
 }

@@ -7,6 +7,7 @@ use railod_tiers::{CarLod, Dither, Frame, Layers, SceneryLod, SceneryView, View,
 use super::batcher::{Batcher, Stroke};
 use super::eye::Eye;
 use crate::library::Library;
+use crate::prefetch::fetch_ahead_of;
 use crate::state::{Cell, Figure, Live, LiveSight, Moment, Scenery, Spot, Visit, Yard};
 
 pub(crate) fn draw_scenery(
@@ -73,6 +74,7 @@ fn draw_still(cell: &mut Cell, library: &Library, eye: &Eye, batcher: &mut Batch
     let rules = eye.scenery.map(|rules| rules.after(elapsed.unwrap_or(0.0)));
     sight.is_blank = true;
     for ((spot, id), size) in cell.still.iter().zip(&mut sight.sizes) {
+        fetch_ahead_of(spot);
         let figure = Figure::still(*id, &library.shapes[*id]);
         if let Some((_, coverage)) = eye.sight(spot, figure.radius, size, rules.as_ref()) {
             let seen = batcher.draw(

@@ -51,7 +51,7 @@ impl World {
             let gear = car.kind.models.iter().filter(|model| model.mount != Mount::Body);
             for model in gear.chain([car.kind.exterior()]) {
                 let inputs = Inputs {
-                    camera: car.mounts[model.mount as usize].to_local(camera),
+                    camera: car.mounts.of(model.mount).to_local(camera),
                     reversed: car.is_reversed(model.mount),
                     ..train
                 };

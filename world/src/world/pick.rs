@@ -70,10 +70,12 @@ impl World {
         let mut hits = Vec::new();
         for (number, car) in self.yard.cars.iter().enumerate() {
             let level = &car.kind.levels[levels.frame(number, car).level];
-            for (index, (model, rig)) in car.kind.models.iter().zip(&car.rigs).enumerate() {
+            for (index, (model, rig)) in car.models().enumerate() {
                 let parts = model.parts_in(level.layers[index]).map(|(part, _)| part);
                 let ray = (camera.position + start.as_dvec3(), direction);
-                let met = meetings(rig.figure(), &car.mounts[model.mount as usize], parts, ray);
+                let still = Figure::still(ShapeId::default(), &model.shape);
+                let figure = rig.map_or(still, |rig| rig.figure());
+                let met = meetings(figure, car.mounts.of(model.mount), parts, ray);
                 hits.extend(met.into_iter().map(|(part, blend, distance)| {
                     let hit =
                         Hit { train: car.train, car: car.place, model: index, part, distance };

@@ -10,7 +10,7 @@ use crate::depot::{LoadedCar, Mount};
 use crate::error::WorldError;
 use crate::ids::TrainId;
 use crate::placement::{CarPose, LinePlace, Placement, TrackPoint};
-use crate::state::{Anchor, Car, Consist};
+use crate::state::{Anchor, Car, Consist, Mounts, animated};
 
 impl World {
     /// Adds a train of cars from any folders, with its nose at `nose` and the cars trailing straight behind.
@@ -19,7 +19,7 @@ impl World {
             self.yard.consists.insert(Consist::new(Vec::new(), nose, TrainState::default()));
         for loaded in cars {
             let (number, kind) = (self.yard.cars.len(), loaded.kind_for(&self.options));
-            let ladder = self.yard.kinds.add_car(&kind);
+            let ladder = self.yard.kinds.add_car(&kind, &mut self.assets);
             self.views.values_mut().for_each(|view| _ = view.fleet.push_growing(ladder));
             let lights = loaded.lights.iter();
             let car = Car {
@@ -34,7 +34,7 @@ impl World {
                 train,
                 place: 0,
                 turned: false,
-                mounts: [nose; 4],
+                mounts: Mounts::all_at(nose),
             };
             self.lights.anchor_to(&car, number);
             self.yard.cars.push(car);
@@ -54,6 +54,7 @@ impl World {
             let car = self.yard.swap_remove(number);
             self.views.values_mut().for_each(|view| view.fleet.swap_remove(number));
             car.rigs.iter().for_each(|rig| rig.release(&mut self.assets));
+            self.yard.kinds.remove_car(&car.kind, &mut self.assets);
             car.lights.into_iter().try_for_each(|light| self.remove_light(light))?;
             if let Some(moved) = self.yard.cars.get(number) {
                 self.lights.anchor_to(moved, number);
@@ -220,16 +221,17 @@ impl World {
     pub(super) fn rekind_cars(&mut self) {
         for (number, car) in self.yard.cars.iter_mut().enumerate() {
             let kind = car.loaded.kind_for(&self.options);
+            let ladder = self.yard.kinds.add_car(&kind, &mut self.assets);
             let mut rigs = Car::rigs_for(&kind, &mut self.assets, number);
-            for (rig, model) in rigs.iter_mut().zip(&kind.models) {
-                let old = car.rigs.iter().zip(&car.kind.models).find(|(_, old)| {
+            for (rig, model) in rigs.iter_mut().zip(animated(&kind)) {
+                let old = car.rigs.iter().zip(animated(&car.kind)).find(|(_, old)| {
                     old.mount == model.mount && Arc::ptr_eq(&old.shape.model, &model.shape.model)
                 });
                 old.into_iter().for_each(|(old, _)| rig.continue_from(old));
             }
             car.rigs.iter().for_each(|rig| rig.release(&mut self.assets));
-            self.yard.kinds.remove_car(&car.kind);
-            (car.ladder, car.rigs, car.kind) = (self.yard.kinds.add_car(&kind), rigs, kind);
+            self.yard.kinds.remove_car(&car.kind, &mut self.assets);
+            (car.ladder, car.rigs, car.kind) = (ladder, rigs, kind);
             self.yard.centres[number] = car.body().to_world(car.kind.centre);
             self.views.values_mut().for_each(|view| view.fleet.reset(number, car.ladder));
             self.lights.anchor_to(car, number);

@@ -128,6 +128,21 @@ proptest! {
     }
 
     #[test]
+    fn a_list_keeps_nothing_of_the_last(path in prop::collection::vec((-1500.0..600.0, 0.0..0.3_f32), 1..30)) {
+        let mut world = yard(12);
+        for (distance, dt) in path {
+            let (main, camera) = (world.main_view(), head_on(distance));
+            let new = world.add_view(ViewOptions::mirror_in(main)).unwrap();
+            world.look(new, &camera).unwrap();
+            world.frame(&camera, dt);
+            world.draw(new).unwrap();
+            let (a, b) = (world.list(), world.list_of(new).unwrap());
+            prop_assert_eq!((&a.batches, &a.instances), (&b.batches, &b.instances));
+            world.remove_view(new).unwrap();
+        }
+    }
+
+    #[test]
     fn turning_a_car_twice_changes_nothing(path in prop::collection::vec((0.0..1200.0, 0.0..0.3_f32, any::<bool>()), 1..40)) {
         let (mut turned, mut left) = (yard(2), yard(2));
         for (distance, dt, turn) in path {
