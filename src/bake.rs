@@ -19,6 +19,7 @@ use crate::args::{ChanceArgs, ReadArgs, TrainArgs, assignment, number, preset};
 use crate::backups::Backups;
 use crate::check::level_name;
 use crate::console::{BadUsage, Console, plain, shown};
+use crate::load::Holding;
 use crate::progress::Progress;
 use crate::shrunk::Textures;
 use crate::table::{Table, counted, grouped};
@@ -235,7 +236,7 @@ impl Bake {
         let (preset, lod_cfg, read) =
             (self.preset.or(Some(Preset::Balanced)), self.lod_cfg, self.read.clone());
         let load = TrainArgs { preset, lod_cfg, read, ..TrainArgs::default() };
-        let (depot, stock) = load.train(&self.train, console)?;
+        let (depot, stock) = load.train(&self.train, Holding::Whole, console)?;
         console.report(&depot.loader().take_diagnostics());
 
         let last_from = self.last_from.or(Preset::Balanced.settings().map(|it| it.stand_in));

@@ -15,6 +15,7 @@ use crate::args::TrainArgs;
 use crate::backups::Backups;
 use crate::check::{Findings, text};
 use crate::console::{Console, shown};
+use crate::load::Holding;
 use crate::render::png;
 use crate::samples;
 use crate::shell::path_argument;
@@ -54,7 +55,7 @@ impl Demo {
         samples::unpack(&self.out)?;
         let train = samples::train_in(&self.out);
         let args = TrainArgs { preset: Some(Preset::Balanced), ..TrainArgs::default() };
-        let (depot, stock) = args.train(&train, console)?;
+        let (depot, stock) = args.train(&train, Holding::Whole, console)?;
         let diagnostics = depot.loader().take_diagnostics();
         console.report(&diagnostics);
 

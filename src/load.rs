@@ -19,6 +19,15 @@ pub(crate) const ENCODING_HELP: &str = "name the file's encoding with --encoding
 /// Texels across: 8 cm each on a texture that spans a car, which is enough to sort its parts.
 const HELD_SIDE: u32 = 256;
 
+/// How much of each texture a load keeps.
+#[derive(Clone, Copy)]
+pub(crate) enum Holding {
+    /// For baking and measuring, which draw on the processor.
+    Whole,
+    /// Enough for all else. The renderer decodes a larger one again.
+    Reduced,
+}
+
 impl ReadArgs {
     pub(crate) fn encoding(&self) -> &'static encoding_rs::Encoding {
         self.encoding.unwrap_or(encoding_rs::UTF_8)
@@ -51,40 +60,21 @@ impl TrainArgs {
         TrainOptions { lod_cfg: self.lod_cfg.clone(), switch: self.switch, levels: None }
     }
 
-    /// Runs `load` on a new depot, which keeps the diagnostics.
+    /// Runs `load` on a new depot, which keeps the diagnostics. What has not changed since an
+    /// `earlier` load is reused.
     pub(crate) fn load<T>(
         &self,
-        files: impl Files + 'static,
-        options: Options,
-        load: impl FnOnce(&mut Depot) -> Result<T>,
-    ) -> (Depot, Result<T>) {
-        self.load_holding(None, None, files, options, load)
-    }
-
-    /// The same for what is only to be drawn, whose textures need not be held whole. What has not
-    /// changed since an `earlier` load is reused.
-    pub(crate) fn load_to_draw<T>(
-        &self,
+        holding: Holding,
         earlier: Option<&Depot>,
         files: impl Files + 'static,
         options: Options,
         load: impl FnOnce(&mut Depot) -> Result<T>,
     ) -> (Depot, Result<T>) {
-        self.load_holding(Some(HELD_SIDE), earlier, files, options, load)
-    }
-
-    fn load_holding<T>(
-        &self,
-        side: Option<u32>,
-        earlier: Option<&Depot>,
-        files: impl Files + 'static,
-        options: Options,
-        load: impl FnOnce(&mut Depot) -> Result<T>,
-    ) -> (Depot, Result<T>) {
-        let (mut loader, _progress) = self.read.loader(files);
-        if let Some(side) = side {
-            loader = loader.holding_textures_within(side);
-        }
+        let (loader, _progress) = self.read.loader(files);
+        let loader = match holding {
+            Holding::Whole => loader,
+            Holding::Reduced => loader.holding_textures_within(HELD_SIDE),
+        };
         self.options.iter().chain(&self.later_input).for_each(|path| loader.count_as_read(path));
         let mut depot = match earlier {
             Some(earlier) => Depot::reusing(earlier, loader, options),
@@ -102,12 +92,13 @@ impl TrainArgs {
     pub(crate) fn train(
         &self,
         path: &Path,
+        holding: Holding,
         console: &Console,
     ) -> Result<(Depot, Arc<LoadedTrain>)> {
         if is_scene(path) {
             bail!("{} is a scene: give a train folder or a model", shown(path));
         }
-        let (depot, stock) = self.load(Disk, self.options(console)?, |depot| {
+        let (depot, stock) = self.load(holding, None, Disk, self.options(console)?, |depot| {
             let stock = depot.train(path, &self.train_options())?;
             self.refuse_unused(&stock.cars.iter().map(Arc::as_ref).collect::<Vec<_>>())?;
             let loader = depot.loader();

@@ -11,6 +11,7 @@ use super::advice::Advice;
 use super::{Findings, route, slow};
 use crate::args::{ChanceArgs, TrainArgs};
 use crate::console::plain;
+use crate::load::Holding;
 use crate::table::Cells;
 
 /// Of each kind of advice. More would slow each frame.
@@ -43,23 +44,24 @@ pub(crate) struct Fix {
 impl Digest {
     /// Loads a train, a model or a route, as `check` does with no preset given.
     pub(crate) fn of(target: &Path, args: &TrainArgs, chance: &ChanceArgs) -> Result<Self> {
-        let digest = args.load(Disk, Options::new(Preset::Balanced), |depot| {
-            if depot.loader().is_route(target) {
-                let loaded = depot.route(target, chance.chance())?;
-                return route::digest(&loaded, depot);
-            }
-            let stock = depot.train(target, &args.train_options())?;
-            let weight = Findings::new(&stock, depot, &[]).openbve;
-            let tables = [
-                ("The heaviest parts", "part", &weight.parts),
-                ("The heaviest textures", "texture", &weight.textures),
-            ];
-            let tables = tables.into_iter().filter(|(.., rows)| !rows.is_empty());
-            let tables =
-                tables.map(|(heading, name, rows)| (heading, slow::table(name, rows).into()));
-            let (totals, fixes) = (slow::totals(&weight), fixes(&weight.advice));
-            Ok(Self { totals, tables: tables.collect(), fixes, ..Self::default() })
-        });
+        let digest =
+            args.load(Holding::Reduced, None, Disk, Options::new(Preset::Balanced), |depot| {
+                if depot.loader().is_route(target) {
+                    let loaded = depot.route(target, chance.chance())?;
+                    return route::digest(&loaded, depot);
+                }
+                let stock = depot.train(target, &args.train_options())?;
+                let weight = Findings::new(&stock, depot, &[]).openbve;
+                let tables = [
+                    ("The heaviest parts", "part", &weight.parts),
+                    ("The heaviest textures", "texture", &weight.textures),
+                ];
+                let tables = tables.into_iter().filter(|(.., rows)| !rows.is_empty());
+                let tables =
+                    tables.map(|(heading, name, rows)| (heading, slow::table(name, rows).into()));
+                let (totals, fixes) = (slow::totals(&weight), fixes(&weight.advice));
+                Ok(Self { totals, tables: tables.collect(), fixes, ..Self::default() })
+            });
         digest.1
     }
 }

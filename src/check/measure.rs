@@ -27,6 +27,10 @@ pub(super) struct MeasureArgs {
 }
 
 impl MeasureArgs {
+    pub(super) fn is_asked_for(&self) -> bool {
+        self.measure || self.report.is_some()
+    }
+
     /// Adds the errors to the findings, and writes the report, as the flags ask.
     pub(super) fn run(
         &self,
@@ -37,7 +41,7 @@ impl MeasureArgs {
         loader: &Loader,
         console: &Console,
     ) -> Result<Findings> {
-        if !self.measure && self.report.is_none() {
+        if !self.is_asked_for() {
             return Ok(findings);
         }
         let firsts: Vec<usize> = findings.kinds().map(|(_, car)| car.index).collect();

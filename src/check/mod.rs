@@ -36,6 +36,7 @@ pub(crate) use self::text::{level_name, text};
 pub(crate) use self::weight::texture_bytes;
 use crate::args::{ChanceArgs, TrainArgs};
 use crate::console::Console;
+use crate::load::Holding;
 use crate::unused::unused;
 
 #[derive(Args)]
@@ -79,7 +80,10 @@ impl Check {
 
     fn train(&self, console: &Console) -> Result<()> {
         ensure!(self.chance.seed.is_none(), unused("--seed", "it is for a route"));
-        let (depot, stock) = self.load.train(&self.target, console)?;
+        let holding = Holding::Reduced;
+        #[cfg(feature = "bake")]
+        let holding = if self.measure.is_asked_for() { Holding::Whole } else { holding };
+        let (depot, stock) = self.load.train(&self.target, holding, console)?;
         let diagnostics = depot.loader().take_diagnostics();
         self.tell(&diagnostics, console)?;
         let findings = Findings::new(&stock, &depot, &diagnostics);

@@ -188,7 +188,7 @@ pub(super) fn texture_weights(
         draws: 0,
         triangles: 0,
         texture_bytes: image.bytes(0),
-        size: Some([image.image.width, image.image.height]),
+        size: Some(image.size),
         texels_per_metre: image.density.map(|density| density.round() as u32),
     };
     let mut rows: Vec<_> = images.iter().map(row).collect();

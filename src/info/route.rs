@@ -87,13 +87,8 @@ impl<'a> RouteContents<'a> {
             own().filter(|it| shown(it).is_some()).map(|it| &it.path).collect();
         let states = own().flat_map(|object| object.model.parts[0].states.iter().flatten());
         let images = loader.texture_files(states.map(|state| &*state.mesh));
-        let texels: usize = images.iter().map(|file| file.image.pixels.len()).sum();
-        Self {
-            meshes: files.len(),
-            textures: images.len(),
-            texture_bytes: 4 * texels as u64,
-            ..contents
-        }
+        let texels: u64 = images.iter().map(|file| u64::from(file.size[0] * file.size[1])).sum();
+        Self { meshes: files.len(), textures: images.len(), texture_bytes: 4 * texels, ..contents }
     }
 
     fn count_objects(&mut self, route: &Route) {

@@ -17,7 +17,7 @@ use railod_render::{
 pub(crate) use self::route::RouteArgs;
 use crate::args::{self, BudgetArg, TrainArgs, number};
 use crate::console::{BadUsage, Console};
-use crate::load::{car, is_scene};
+use crate::load::{Holding, car, is_scene};
 use crate::unused::{NO_TRAIN, unused};
 
 /// For commands that draw.
@@ -129,7 +129,7 @@ impl StageArgs {
         target: &Path,
         options: Options,
     ) -> Attempt {
-        let (depot, stage) = self.train.load_to_draw(earlier, files, options, |depot| {
+        let (depot, stage) = self.train.load(Holding::Reduced, earlier, files, options, |depot| {
             let mut stage = if is_scene(target) {
                 self.scene(depot, target)?
             } else if depot.loader().is_route(target) {

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::args::TrainArgs;
 use crate::check::level_name;
 use crate::console::Console;
-use crate::load::car;
+use crate::load::{Holding, car};
 
 /// In bytes. A write for each row would take longer than all the rest.
 const PRINTED_AT_ONCE: usize = 1 << 16;
@@ -46,7 +46,7 @@ impl Trace {
     pub(crate) fn run(mut self, console: &Console) -> Result<()> {
         self.load.refuse_set("levels follow the camera, and no variable")?;
         self.load.later_input = Some(self.path.clone());
-        let (depot, stock) = self.load.train(&self.train, console)?;
+        let (depot, stock) = self.load.train(&self.train, Holding::Reduced, console)?;
         let ladder = &car(&stock, self.car)?.kind.ladder;
         let samples = path::read(depot.loader(), &self.path, self.load.read.encoding());
         console.report(&depot.loader().take_diagnostics());

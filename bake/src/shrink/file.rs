@@ -33,7 +33,7 @@ pub(super) enum Format {
 impl Format {
     /// The format for a smaller version of a file. `None` for a GIF that moves.
     pub(super) fn of(file: &TextureFile, bytes: &[u8]) -> Option<Self> {
-        let is_opaque = file.image.alpha == Alpha::Opaque;
+        let is_opaque = file.alpha == Alpha::Opaque;
         let is_tga = file.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tga"));
         Some(match image::guess_format(bytes).ok() {
             Some(ImageFormat::Gif) if moves(bytes) => return None,

@@ -109,10 +109,9 @@ impl Shrinking {
         let objects = routes.iter().flat_map(|it| &it.route.objects);
         let images = loader.texture_files(objects.flat_map(|it| meshes_of(&it.model)));
         let formats = formats(loader, &images, &kept.map(|it| it.file.clone()).collect())?;
-        let halvings =
-            |it: &TextureFile| settings.texture_halvings(it.image.width, it.image.height);
+        let halvings = |it: &TextureFile| settings.texture_halvings(it.size[0], it.size[1]);
         let halvings: Vec<_> = images.iter().map(halvings).collect();
-        Self::halved(&images, &formats, &halvings, TextureBudget::default())
+        Self::halved(loader, &images, &formats, &halvings, TextureBudget::default())
     }
 
     /// It measures no error. `loader` has loaded `train`. `baked` is the bytes that other textures take of the budget, and
@@ -131,10 +130,11 @@ impl Shrinking {
         let before: u64 = images.iter().map(|image| image.bytes(0)).sum();
         let (before, after) = (before + baked, after + baked);
         let summary = TextureBudget { budget, before, after, ..Default::default() };
-        Self::halved(&images, &formats, &halvings, summary)
+        Self::halved(loader, &images, &formats, &halvings, summary)
     }
 
     fn halved(
+        loader: &Loader,
         images: &[TextureFile],
         formats: &[Option<file::Format>],
         halvings: &[u32],
@@ -142,15 +142,20 @@ impl Shrinking {
     ) -> Result<Self, Error> {
         let shrink = |at: usize| {
             let (image, format) = (&images[at], formats[at].filter(|_| halvings[at] > 0)?);
-            let small = reduced(image, halvings[at]);
-            let cannot = |cause| Error::at(&image.path)(std::io::Error::other(cause));
-            Some(format.encode(&small, image).map(|bytes| (image, small, bytes)).map_err(cannot))
+            let cannot = |cause: String| Error::at(&image.path)(std::io::Error::other(cause));
+            let encoded = |whole: Arc<Texture>| {
+                let small = reduced(&whole, &image.keys, halvings[at]);
+                let bytes = format.encode(&small, image).map_err(|cause| cause.to_string())?;
+                Ok((image, small, bytes))
+            };
+            let whole = loader.texture(&image.path).map_err(|cause| cause.message);
+            Some(whole.and_then(encoded).map_err(cannot))
         };
         let done: Result<Vec<_>, _> =
             (0..images.len()).into_par_iter().filter_map(shrink).collect();
         let mut all = Self { summary, files: HashMap::new(), textures: Vec::new() };
         for (image, small, bytes) in done? {
-            let [from, to] = [&*image.image, &small].map(|it| [it.width, it.height]);
+            let (from, to) = (image.size, [small.width, small.height]);
             all.summary.shrunk.push(ShrunkTexture { file: image.path.clone(), from, to });
             all.files.insert(image.path.clone(), bytes);
             let uses = image.uses.iter();
@@ -230,7 +235,7 @@ fn halvings(images: &[TextureFile], may_change: impl Fn(usize) -> bool, budget: 
     let mut total: u64 = images.iter().map(|image| image.bytes(0)).sum();
     while total > budget {
         let has_room = |&at: &usize| {
-            let Texture { width, height, .. } = *images[at].image;
+            let [width, height] = images[at].size;
             may_change(at) && width.max(height) >> (halvings[at] + 1) >= SMALLEST_SIDE
         };
         // One that is only a chart of colours has no density, and goes last.

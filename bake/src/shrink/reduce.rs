@@ -1,15 +1,14 @@
 //! Making an image smaller so that its colour keys and its kind of alpha still hold.
 
 use railod_mesh::{Alpha, Texture};
-use railod_models::TextureFile;
 
 pub(super) fn rgb([r, g, b, _]: [u8; 4]) -> [u8; 3] {
     [r, g, b]
 }
 
 /// The image, halved some times in one step.
-pub(super) fn reduced(file: &TextureFile, halvings: u32) -> Texture {
-    let Texture { width, height, ref pixels, alpha, .. } = *file.image;
+pub(super) fn reduced(image: &Texture, keys: &[[u8; 3]], halvings: u32) -> Texture {
+    let Texture { width, height, ref pixels, alpha, .. } = *image;
     let [new_width, new_height] = [width, height].map(|side| (side >> halvings).max(1));
     let sources = |at: u32, from: u32, to: u32| {
         let edge = |at: u32| (u64::from(at) * u64::from(from) / u64::from(to)) as usize;
@@ -22,7 +21,7 @@ pub(super) fn reduced(file: &TextureFile, halvings: u32) -> Texture {
             for row in sources(y, height, new_height) {
                 block.extend(&pixels[row * width as usize..][sources(x, width, new_width)]);
             }
-            small.push(merged(&block, &file.keys, alpha));
+            small.push(merged(&block, keys, alpha));
         }
     }
     Texture::new(new_width, new_height, small)

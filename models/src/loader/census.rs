@@ -7,8 +7,9 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 
 use super::Loader;
+use super::variant::Variant;
 use crate::texture::{AlphaUse, Key, Transparency};
-use crate::{Mesh, Texture};
+use crate::{Alpha, Mesh, Texture};
 
 /// A texture is as dense as it is on all but this share of its area. The least would let one
 /// stretched sliver speak for it, and the mean would hide a wall behind many small labels.
@@ -19,8 +20,12 @@ const COARSER_SHARE: f64 = 0.25;
 pub struct TextureFile {
     /// The file.
     pub path: PathBuf,
-    /// Its pixels, with no colour key applied.
-    pub image: Arc<Texture>,
+    /// Its width and height.
+    pub size: [u32; 2],
+    /// What its own alpha channel holds, with no colour key applied.
+    pub alpha: Alpha,
+    /// The place in the list of the first file with the same pixels, which may be this one.
+    pub same_as: usize,
     /// Empty unless it is a paletted BMP.
     pub palette: Arc<[[u8; 3]]>,
     /// One for each different result of a colour key or a mask.
@@ -47,7 +52,7 @@ impl TextureFile {
     /// The memory that it takes in a simulator that knows textures by their paths, with mip maps,
     /// after it has been halved some times.
     pub fn bytes(&self, halvings: u32) -> u64 {
-        self.uses.len() as u64 * self.image.bytes(halvings)
+        self.uses.iter().map(|it| it.texture.bytes(halvings)).sum()
     }
 }
 
@@ -60,26 +65,27 @@ impl Loader {
     ) -> Vec<TextureFile> {
         let patches = patches(meshes);
         let mut loaded = BTreeMap::<_, Vec<_>>::new();
-        for ((path, how), texture) in self.textures.finished() {
-            loaded.entry(path).or_default().extend(texture.ok().map(|texture| (how, texture)));
+        for ((path, how), variant) in self.textures.finished() {
+            loaded.entry(path).or_default().extend(variant.ok().map(|variant| (how, variant)));
         }
         let masks: HashSet<&Path> =
             loaded.values().flatten().filter_map(|(how, _)| how.mask.as_deref()).collect();
 
-        let file = |(path, ways): (&PathBuf, &Vec<(Transparency, Arc<Texture>)>)| {
-            let is_used = |texture: &Arc<Texture>| patches.contains_key(&Arc::as_ptr(texture));
-            ways.iter().find(|(_, texture)| is_used(texture))?;
-            let image = self.image(path).ok()?;
-            let key = |how: &Transparency| how.key.map(|key| key.color(&image));
-            let mut keys: Vec<_> = ways.iter().filter_map(|(how, _)| key(how)).collect();
+        let is_used = |it: &&Variant| patches.contains_key(&Arc::as_ptr(&it.texture));
+        let (mut files, mut firsts) = (Vec::new(), HashMap::new());
+        for (path, ways) in &loaded {
+            let variants = ways.iter().map(|(_, variant)| variant);
+            let Some(Variant { texture, original, .. }) = variants.clone().find(is_used) else {
+                continue;
+            };
+            let mut keys: Vec<_> = variants.clone().filter_map(|it| it.original.key).collect();
             keys.sort_unstable();
             keys.dedup();
-            let mut uses: Vec<_> = (ways.iter().filter(|(_, texture)| is_used(texture)))
-                .map(|(how, texture)| TextureUse {
-                    texture: Arc::clone(texture),
-                    key: key(how).filter(|_| !Arc::ptr_eq(texture, &image.texture)),
-                })
-                .collect();
+            let as_use = |it: &Variant| TextureUse {
+                texture: Arc::clone(&it.texture),
+                key: it.original.key.filter(|_| it.is_changed),
+            };
+            let mut uses: Vec<_> = variants.filter(is_used).map(as_use).collect();
             uses.sort_by_key(|it| it.key);
             uses.dedup_by(|a, b| Arc::ptr_eq(&a.texture, &b.texture));
             let is_special = |how: &Transparency| {
@@ -87,17 +93,19 @@ impl Loader {
                 changes_alpha || how.key == Some(Key::TopLeft) || how.inverts_lightness
             };
             let own = uses.iter().flat_map(|it| &patches[&Arc::as_ptr(&it.texture)]);
-            Some(TextureFile {
+            files.push(TextureFile {
                 path: path.clone(),
                 is_special: masks.contains(&**path) || ways.iter().any(|(how, _)| is_special(how)),
                 density: density(own.copied().collect()),
-                image: image.texture,
-                palette: image.palette,
+                size: texture.whole_size().into(),
+                alpha: original.alpha,
+                same_as: *firsts.entry(original.pixels).or_insert(files.len()),
+                palette: Arc::clone(&original.palette),
                 uses,
                 keys,
-            })
-        };
-        loaded.iter().filter_map(file).collect()
+            });
+        }
+        files
     }
 }
 
@@ -114,7 +122,7 @@ fn patches<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> HashMap<*const Tex
         for surface in &mesh.surfaces {
             for texture in surface.material.textures() {
                 let own = mesh.faces_of(surface).filter_map(|face| {
-                    let [a, b, c] = face.uvs().map(|uv| uv * texture.size());
+                    let [a, b, c] = face.uvs().map(|uv| uv * texture.whole_size().as_vec2());
                     let area = face.area_vector().length();
                     let density = ((b - a).perp_dot(c - a).abs() / 2.0 / area).sqrt();
                     density.is_normal().then_some(Patch { density, area: area.into() })

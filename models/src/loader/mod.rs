@@ -9,6 +9,7 @@ mod record;
 mod reduced;
 mod reuse;
 mod textures;
+mod variant;
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -23,6 +24,7 @@ use self::cache::{Cache, lock};
 pub use self::census::{TextureFile, TextureUse};
 use self::log::Log;
 use self::textures::Content;
+use self::variant::{Pixels, Variant};
 use crate::diagnostic::within;
 use crate::files::normalize;
 use crate::source::Source;
@@ -59,21 +61,21 @@ pub struct Loader {
     pub(crate) containers: Cache<PathBuf, Loaded<Arc<crate::formats::animated::Container>>>,
     #[cfg(feature = "train")]
     pub(crate) trains: Cache<PathBuf, Loaded<Arc<crate::train::Plan>>>,
-    images: Cache<PathBuf, Loaded<Image>>,
-    textures: Cache<(PathBuf, Transparency), Loaded<Arc<Texture>>>,
+    images: Cache<PathBuf, Loaded<(Image, Pixels)>>,
+    textures: Cache<(PathBuf, Transparency), Loaded<Variant>>,
     /// The same two by their files' bytes, since authors copy a texture into each car's folder.
-    image_copies: Cache<Content, Option<Image>>,
-    texture_copies: Cache<(Content, Transparency), Option<Arc<Texture>>>,
+    image_copies: Cache<Content, Option<(Image, Pixels)>>,
+    texture_copies: Cache<(Content, Transparency), Option<Variant>>,
     /// What each image file held when it was read.
     contents: Cache<PathBuf, Content>,
     /// An earlier loader's textures, whose files have not changed.
-    inherited: Cache<(PathBuf, Transparency), Arc<Texture>>,
+    inherited: Cache<(PathBuf, Transparency), Variant>,
     /// And its whole images, which serve any file of the same bytes.
-    inherited_images: Cache<Content, Image>,
+    inherited_images: Cache<Content, (Image, Pixels)>,
     /// Held while a large image is whole that will not stay so.
     large_turn: Mutex<()>,
-    /// Every texture, by a hash of its pixels.
-    distinct: Mutex<HashMap<u64, Vec<Arc<Texture>>>>,
+    /// Every texture, once.
+    distinct: Mutex<HashMap<Pixels, Vec<Arc<Texture>>>>,
     hasher: DefaultHashBuilder,
     texture_bytes: AtomicU64,
 }

@@ -6,9 +6,10 @@ use std::sync::{Arc, MutexGuard};
 
 use super::cache::lock;
 use super::textures::{decode, image_of};
+use super::variant::{Original, Pixels, Variant};
 use super::{Loaded, Loader};
 use crate::Texture;
-use crate::texture::{Transparency, cleared_of, is_large};
+use crate::texture::{Image, Transparency, cleared_of, is_large};
 
 impl Loader {
     /// Halves each texture as it loads, until it is at most `side` texels across and down, so that
@@ -20,28 +21,41 @@ impl Loader {
         Self { held_side: Some(side), ..self }
     }
 
-    pub(super) fn reduced_file(&self, path: &Path, how: &Transparency) -> Loaded<Arc<Texture>> {
+    pub(super) fn reduced_file(&self, path: &Path, how: &Transparency) -> Loaded<Variant> {
         self.check_budget(path)?;
-        let ((bytes, content), as_openbve) = (self.image_file(path)?, self.keys_as_openbve);
+        let (bytes, content) = self.image_file(path)?;
         self.texture_copies.get_or_try(&(content, how.clone()), || {
             let _turn = self.turn_if(is_large(path, &bytes));
             let mask = how.mask.as_deref().map(|mask| decode(mask, &self.image_file(mask)?.0));
-            let whole = changed(decode(path, &bytes)?, &bytes, how, mask.transpose()?, as_openbve);
-            // Reading changes nothing that a panic could leave half done.
-            let files = AssertUnwindSafe(Arc::clone(&self.files));
-            let (path, how) = (path.to_owned(), how.clone());
-            Ok(self.hold(whole, move || {
-                let read = |path: &Path| {
-                    let bytes = files.read(path).ok()?;
-                    Some((decode(path, &bytes).ok()?, bytes))
-                };
-                let mask = match &how.mask {
-                    Some(mask) => Some(read(mask)?.0),
-                    None => None,
-                };
-                read(&path).map(|(image, bytes)| changed(image, &bytes, &how, mask, as_openbve))
-            }))
+            let image = image_of(Arc::new(decode(path, &bytes)?), &bytes);
+            let original = Original::of(&image, self.pixels_of(&image.texture), how);
+            let (whole, is_touched) = changed(image, how, mask.transpose()?, self.keys_as_openbve);
+            let pixels = if is_touched { self.pixels_of(&whole) } else { original.pixels };
+            let texture = self.hold(pixels, whole, self.decoding_again(path, how));
+            Ok(Variant { texture, is_changed: pixels != original.pixels, original })
         })
+    }
+
+    fn decoding_again(
+        &self,
+        path: &Path,
+        how: &Transparency,
+    ) -> impl Fn() -> Option<Texture> + Send + Sync + RefUnwindSafe + use<> {
+        // Reading changes nothing that a panic could leave half done.
+        let files = AssertUnwindSafe(Arc::clone(&self.files));
+        let (path, how, as_openbve) = (path.to_owned(), how.clone(), self.keys_as_openbve);
+        move || {
+            let read = |path: &Path| {
+                let bytes = files.read(path).ok()?;
+                Some((decode(path, &bytes).ok()?, bytes))
+            };
+            let mask = match &how.mask {
+                Some(mask) => Some(read(mask)?.0),
+                None => None,
+            };
+            let (texture, bytes) = read(&path)?;
+            Some(changed(image_of(Arc::new(texture), &bytes), &how, mask, as_openbve).0)
+        }
     }
 
     /// Large images take turns to be whole, however many threads there are.
@@ -52,27 +66,29 @@ impl Loader {
     /// Keeps as much of an image as this loader holds. `make` gives all of it again.
     pub(super) fn hold(
         &self,
+        pixels: Pixels,
         whole: Texture,
         make: impl Fn() -> Option<Texture> + Send + Sync + RefUnwindSafe + 'static,
     ) -> Arc<Texture> {
-        self.intern_as(whole, |whole| whole.reduced(self.held_side.unwrap_or(u32::MAX), make))
+        self.intern(pixels, whole.reduced(self.held_side.unwrap_or(u32::MAX), make))
     }
 }
 
+/// Also returns whether any pixel was written to.
 fn changed(
-    texture: Texture,
-    file: &[u8],
+    image: Image,
     how: &Transparency,
     mask: Option<Texture>,
     as_openbve: bool,
-) -> Texture {
-    let image = image_of(Arc::new(texture), file);
+) -> (Texture, bool) {
     let is_key_alone = *how == Transparency { key: how.key, ..Transparency::default() };
     if let Some(key) = how.key.filter(|_| is_key_alone && !as_openbve) {
         // Nothing that is drawn takes colour from a clear pixel, so no copy need be filled in.
         let key = key.color(&image);
         return cleared_of(Arc::unwrap_or_clone(image.texture), key);
     }
-    let changed = how.apply(&image, mask.as_ref(), as_openbve);
-    changed.unwrap_or_else(|| Arc::unwrap_or_clone(image.texture))
+    match how.apply(&image, mask.as_ref(), as_openbve) {
+        Some(changed) => (changed, true),
+        None => (Arc::unwrap_or_clone(image.texture), false),
+    }
 }

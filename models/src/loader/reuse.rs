@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::Loader;
 use super::cache::lock;
-use crate::Texture;
+use super::variant::Variant;
 use crate::files::normalize;
 use crate::texture::Transparency;
 
@@ -40,30 +40,31 @@ impl Loader {
         // Files with the same pixels share a texture, which may decode any one of them again.
         let changed = (textures.iter())
             .filter(|((path, how), _)| files_of(path, how).any(|it| !contents.contains_key(&it)));
-        let changed: HashSet<_> = changed.map(|(_, texture)| Arc::as_ptr(texture)).collect();
-        textures.retain(|(_, texture)| !changed.contains(&Arc::as_ptr(texture)));
+        let changed: HashSet<_> = changed.map(|(_, it)| Arc::as_ptr(&it.texture)).collect();
+        textures.retain(|(_, it)| !changed.contains(&Arc::as_ptr(&it.texture)));
 
-        let mut kept: HashSet<_> = textures.iter().map(|(_, it)| Arc::as_ptr(it)).collect();
+        let mut kept: HashSet<_> =
+            textures.iter().map(|(_, it)| Arc::as_ptr(&it.texture)).collect();
         // A reduced loader's may be ones that decode a file again.
         let images =
             earlier.image_copies.finished().into_iter().filter(|_| loader.held_side.is_none());
         for (content, image) in images.filter_map(|(content, image)| Some((content, image?))) {
-            kept.insert(Arc::as_ptr(&image.texture));
+            kept.insert(Arc::as_ptr(&image.0.texture));
             loader.inherited_images.get_or_make(&content, || image);
         }
         loader.keep_distinct(|texture| kept.contains(&Arc::as_ptr(texture)));
-        for (key, texture) in textures {
+        for (key, variant) in textures {
             for file in files_of(&key.0, &key.1) {
                 loader.contents.get_or_make(&file, || contents[&file].clone());
             }
-            loader.inherited.get_or_make(&key, || texture);
+            loader.inherited.get_or_make(&key, || variant);
         }
         loader
     }
 
-    pub(super) fn inherit(&self, path: &Path, how: &Transparency) -> Option<Arc<Texture>> {
-        let texture = self.inherited.get(&(path.to_owned(), how.clone()))?;
+    pub(super) fn inherit(&self, path: &Path, how: &Transparency) -> Option<Variant> {
+        let variant = self.inherited.get(&(path.to_owned(), how.clone()))?;
         files_of(path, how).for_each(|file| self.note_read(&file));
-        Some(texture)
+        Some(variant)
     }
 }

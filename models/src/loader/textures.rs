@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::lock;
+use super::variant::{Original, Pixels, Variant};
 use super::{Loaded, Loader};
 use crate::files::normalize;
 use crate::texture::{self, Image, Transparency};
@@ -34,7 +35,7 @@ impl Loader {
     pub fn texture(&self, path: &Path) -> Result<Arc<Texture>, Diagnostic> {
         match self.held_side {
             Some(_) => self.texture_with(&normalize(path), &Transparency::default()),
-            None => self.image(path).map(|image| image.texture),
+            None => self.image(path).map(|(image, _)| image.texture),
         }
     }
 
@@ -44,29 +45,38 @@ impl Loader {
         path: &Path,
         transparency: &Transparency,
     ) -> Result<Arc<Texture>, Diagnostic> {
-        self.textures.get_or_make(&(path.to_owned(), transparency.clone()), || {
-            if let Some(texture) = self.inherit(path, transparency) {
-                return Ok(texture);
-            } else if self.held_side.is_some() {
-                return self.reduced_file(&normalize(path), transparency);
-            }
-            let image = self.image(path)?;
-            let mask = transparency.mask.as_deref().map(|mask| self.texture(mask)).transpose()?;
-            self.check_budget(path)?;
-            Ok(match transparency.apply(&image, mask.as_deref(), self.keys_as_openbve) {
-                Some(changed) => self.intern(changed),
-                None => image.texture,
-            })
-        })
+        let make = || match self.inherit(path, transparency) {
+            Some(variant) => Ok(variant),
+            None if self.held_side.is_some() => self.reduced_file(&normalize(path), transparency),
+            None => self.whole_file(path, transparency),
+        };
+        let key = (path.to_owned(), transparency.clone());
+        self.textures.get_or_make(&key, make).map(|variant| variant.texture)
     }
 
-    pub(super) fn image(&self, path: &Path) -> Result<Image, Diagnostic> {
+    fn whole_file(&self, path: &Path, how: &Transparency) -> Loaded<Variant> {
+        let (image, pixels) = self.image(path)?;
+        let mask = how.mask.as_deref().map(|mask| self.texture(mask)).transpose()?;
+        self.check_budget(path)?;
+        let texture = match how.apply(&image, mask.as_deref(), self.keys_as_openbve) {
+            Some(changed) => self.intern(self.pixels_of(&changed), changed),
+            None => Arc::clone(&image.texture),
+        };
+        let is_changed = !Arc::ptr_eq(&texture, &image.texture);
+        Ok(Variant { texture, is_changed, original: Original::of(&image, pixels, how) })
+    }
+
+    fn image(&self, path: &Path) -> Loaded<(Image, Pixels)> {
         let path = normalize(path);
         self.images.get_or_make(&path, || {
             self.check_budget(&path)?;
             let (bytes, content) = self.image_file(&path)?;
+            let decoded = || {
+                let whole = decode(&path, &bytes)?;
+                let pixels = self.pixels_of(&whole);
+                Ok((image_of(self.intern(pixels, whole), &bytes), pixels))
+            };
             self.image_copies.get_or_try(&content, || {
-                let decoded = || Ok(image_of(self.intern(decode(&path, &bytes)?), &bytes));
                 self.inherited_images.get(&content).map_or_else(decoded, Ok)
             })
         })
@@ -88,7 +98,7 @@ impl Loader {
         self.check_budget(holder)?;
         let _turn = self.turn_if(texture::is_large(holder, &bytes));
         let (whole, holder) = (decode(holder, &bytes)?, holder.to_owned());
-        Ok(self.hold(whole, move || decode(&holder, &bytes).ok()))
+        Ok(self.hold(self.pixels_of(&whole), whole, move || decode(&holder, &bytes).ok()))
     }
 
     /// A texture that the reader of `holder` makes from others.
@@ -97,7 +107,9 @@ impl Loader {
         holder: &Path,
         make: impl Fn() -> Texture + Send + Sync + RefUnwindSafe + 'static,
     ) -> Loaded<Arc<Texture>> {
-        self.check_budget(holder).map(|()| self.hold(make(), move || Some(make())))
+        self.check_budget(holder)?;
+        let whole = make();
+        Ok(self.hold(self.pixels_of(&whole), whole, move || Some(make())))
     }
 
     /// A texture that is still in use is found again by its pixels, so it is never held twice.
@@ -130,20 +142,14 @@ impl Loader {
         Err(Diagnostic::error(path, format!("over the limit of {limit} GiB of decoded textures")))
     }
 
-    fn intern(&self, whole: Texture) -> Arc<Texture> {
-        self.intern_as(whole, |whole| whole)
+    pub(super) fn pixels_of(&self, whole: &Texture) -> Pixels {
+        Pixels(self.hasher.hash_one((whole.width, whole.pixels.as_flattened())))
     }
 
-    /// Shares what `held` leaves of an image with every other image of the same pixels.
-    pub(super) fn intern_as(
-        &self,
-        whole: Texture,
-        held: impl FnOnce(Texture) -> Texture,
-    ) -> Arc<Texture> {
-        let hash = self.hasher.hash_one((whole.width, whole.pixels.as_flattened()));
-        let texture = held(whole);
+    /// Shares what is held of an image with every other image of the same pixels.
+    pub(super) fn intern(&self, pixels: Pixels, texture: Texture) -> Arc<Texture> {
         let mut distinct = lock(&self.distinct);
-        let alike = distinct.entry(hash).or_default();
+        let alike = distinct.entry(pixels).or_default();
         alike.iter().find(|known| known.top() == texture.top()).cloned().unwrap_or_else(|| {
             self.texture_bytes.fetch_add(whole_bytes(&texture), Relaxed);
             let texture = Arc::new(texture);

@@ -19,11 +19,11 @@ fn word([r, g, b]: [u8; 3]) -> u32 {
 }
 
 pub(super) fn has_key(run: &[[u8; 4]], key: [u8; 3]) -> bool {
-    run.iter().fold(false, |found, &pixel| found | (cleared(pixel) == word(key)))
+    run.iter().map(|&pixel| u32::from(cleared(pixel) == word(key))).sum::<u32>() > 0
 }
 
-/// Leaves black under the holes, in place.
-pub(crate) fn cleared_of(mut texture: Texture, key: [u8; 3]) -> Texture {
+/// Leaves black under the holes, in place. Also returns whether there were any.
+pub(crate) fn cleared_of(mut texture: Texture, key: [u8; 3]) -> (Texture, bool) {
     let mut is_changed = false;
     for run in texture.pixels.chunks_mut(RUN).filter(|run| has_key(run, key)) {
         is_changed = true;
@@ -32,7 +32,10 @@ pub(crate) fn cleared_of(mut texture: Texture, key: [u8; 3]) -> Texture {
             *pixel = if is_cut { 0 } else { u32::from_le_bytes(*pixel) }.to_le_bytes();
         }
     }
-    if is_changed { Texture::new(texture.width, texture.height, texture.pixels) } else { texture }
+    match is_changed {
+        true => (Texture::new(texture.width, texture.height, texture.pixels), true),
+        false => (texture, false),
+    }
 }
 
 /// Filtering blends a cut pixel's colour into every edge, so a copy must have the same one: black, or

@@ -1,10 +1,9 @@
 //! Advice on image files.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use railod_models::mesh::{SOLID_ALPHA, TimeOfDay};
+use railod_models::mesh::{Mip, SOLID_ALPHA, TimeOfDay};
 use railod_models::openbve::{draws_by_material, is_drawn_twice};
 use railod_models::{Alpha, Material, Texture, TextureFile, TextureUse};
 use railod_render::part_path;
@@ -26,18 +25,17 @@ const STRAY_ONE_IN: usize = 1_000;
 const REWRITABLE: [&str; 6] = ["png", "bmp", "jpg", "jpeg", "tif", "tiff"];
 
 pub(super) fn advice(folder: &Path, meshes: &[MeshFile], images: &[TextureFile]) -> Vec<Advice> {
-    let (mut all, mut firsts) = (Vec::new(), HashMap::new());
-    for image in images {
+    let mut all = Vec::new();
+    for (index, image) in images.iter().enumerate() {
         let path = part_path(folder, &image.path);
-        let first = firsts.entry(Arc::as_ptr(&image.image)).or_insert_with(|| path.clone());
-        if *first != path {
-            all.extend(duplicate(image, &path, first));
+        if image.same_as != index {
+            all.extend(duplicate(image, &path, &part_path(folder, &images[image.same_as].path)));
             continue;
         }
         all.extend(dense(image, &path));
         if !image.is_special {
             // A mesh does not tell which of these it named, so the fix must reach them all.
-            let twins = images.iter().filter(|other| Arc::ptr_eq(&other.image, &image.image));
+            let twins = images.iter().filter(|other| other.same_as == index);
             let twins: Vec<_> = twins.map(|twin| part_path(folder, &twin.path)).collect();
             all.extend(image.uses.iter().filter_map(|it| stray(folder, image, it, &twins, meshes)));
         }
@@ -58,7 +56,7 @@ fn duplicate(image: &TextureFile, path: &str, first: &str) -> Option<Advice> {
 }
 
 fn dense(image: &TextureFile, path: &str) -> Option<Advice> {
-    let (density, Texture { width, height, .. }) = (image.density?, &*image.image);
+    let (density, [width, height]) = (image.density?, image.size);
     let spare = (density / MOST_TEXELS_A_METRE) as u32;
     let halvings = spare.checked_ilog2()?.min(width.max(height).checked_ilog2()?);
     let saves_bytes = image.bytes(0) - image.bytes(halvings);
@@ -89,7 +87,7 @@ fn stray(
     meshes: &[MeshFile],
 ) -> Option<Advice> {
     // Where it has both a key and alpha, taking one away is not enough.
-    if texture.alpha == Alpha::Opaque || (key.is_some() && image.image.alpha != Alpha::Opaque) {
+    if texture.alpha == Alpha::Opaque || (key.is_some() && image.alpha != Alpha::Opaque) {
         return None;
     }
     let is_this = |other: &Arc<Texture>| Arc::ptr_eq(other, texture);
@@ -116,23 +114,18 @@ fn stray(
         return None;
     }
 
-    let is_clear = |texel: &[u8; 4]| f32::from(texel[3]) / 255.0 < SOLID_ALPHA;
-    let clear = texture.pixels.iter().enumerate().filter(|(_, texel)| is_clear(texel));
-    let clear: Vec<_> = clear.map(|(at, _)| at).take(MOST_STRAYS + 1).collect();
     let shows_holes = |file: &&MeshFile| {
         let mut faces = file.state.mesh.faces();
         file.shifts
             || faces.any(|face| has_it(face.material) && texture.has_holes_under(face.uvs()))
     };
-    let (count, width) = (clear.len(), texture.width as usize);
-    let problem = match clear.first() {
-        None => "its alpha is a little short of solid, too little to see".into(),
-        Some(at) if count <= MOST_STRAYS && count * STRAY_ONE_IN < texture.pixels.len() => {
-            let (count, x, y) = (counted(count, "texel"), at % width, at / width);
-            format!("it is see-through by {count}, from x {x}, y {y}")
+    let problem = match strays(texture).as_deref() {
+        Some([]) => "its alpha is a little short of solid, too little to see".into(),
+        Some(all @ [[x, y], ..]) => {
+            format!("it is see-through by {}, from x {x}, y {y}", counted(all.len(), "texel"))
         }
-        Some(_) if !users.iter().any(shows_holes) => "no face shows its see-through texels".into(),
-        Some(_) => return None,
+        None if !users.iter().any(shows_holes) => "no face shows its see-through texels".into(),
+        None => return None,
     };
     let path = part_path(folder, &image.path);
     let (fix, paste) = match key {
@@ -148,6 +141,20 @@ fn stray(
         }
     };
     Some(Advice { kind: Kind::StrayTexel, path, problem, saves_draws, saves_bytes: 0, fix, paste })
+}
+
+/// Where the see-through texels are, if they are few enough to be strays.
+fn strays(texture: &Texture) -> Option<Vec<[usize; 2]>> {
+    let few = |image: Mip| {
+        let is_clear = |texel: &[u8; 4]| f32::from(texel[3]) / 255.0 < SOLID_ALPHA;
+        let clear = image.pixels.iter().enumerate().filter(|(_, texel)| is_clear(texel));
+        let place = |(at, _)| [at % image.width as usize, at / image.width as usize];
+        Some(clear.map(place).take(MOST_STRAYS + 1).collect::<Vec<_>>())
+            .filter(|all| all.len() <= MOST_STRAYS)
+    };
+    // What is held of a large image has no more of them, so few images need decoding again.
+    let all = few(texture.top()).and_then(|_| few(texture.level(0)))?;
+    (all.len() * STRAY_ONE_IN < texture.whole_size().element_product() as usize).then_some(all)
 }
 
 fn mogrify(options: &str, path: &str) -> Option<String> {

@@ -22,6 +22,7 @@ pub(super) use self::digest::digest;
 use self::findings::RouteFindings;
 use super::Check;
 use crate::console::Console;
+use crate::load::Holding;
 
 impl Check {
     pub(super) fn route(&self, console: &Console) -> Result<()> {
@@ -31,9 +32,10 @@ impl Check {
             !self.measure.measure,
             crate::unused::unused("--measure", "a route has no levels; try `bench --measure`")
         );
-        let (depot, loaded) = self.load.load(Disk, self.load.options(console)?, |depot| {
-            Ok(depot.route(&self.target, self.chance.chance())?)
-        });
+        let (depot, loaded) =
+            self.load.load(Holding::Reduced, None, Disk, self.load.options(console)?, |depot| {
+                Ok(depot.route(&self.target, self.chance.chance())?)
+            });
         let diagnostics = depot.loader().take_diagnostics();
         self.tell(&diagnostics, console)?;
         let (loaded, mut world) = (loaded?, World::new(depot.options()));
