@@ -60,6 +60,8 @@ impl<P: Borrow<Parts>> PartsIndex<P> {
 
     /// As [`Parts::find`].
     pub fn find(&self, paths: impl IntoIterator<Item: AsRef<str>>) -> Option<(Override, &Pattern)> {
+        // Most trains list no parts, and the paths may be slow to make.
+        self.patterns.first()?;
         let first = |path: String| {
             self.candidates(&path).into_iter().find(|&place| self.matches(place, &path))
         };

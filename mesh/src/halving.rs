@@ -36,6 +36,7 @@ pub(crate) fn halved(pixels: &[Texel], width: usize) -> Vec<Texel> {
 }
 
 /// Takes the plain mean of every square, several at a time, and then mends those whose alphas differ.
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
 fn add_squares(half: &mut Vec<Texel>, upper: &[[Texel; 2]], lower: &[[Texel; 2]]) {
     let (start, word) = (half.len(), u32::from_le_bytes);
     let mut any_uneven = 0;

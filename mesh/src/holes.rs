@@ -4,6 +4,7 @@
 //! each triangle keeps most of that body opaque, which is far cheaper to draw.
 
 use alloc::vec;
+use alloc::vec::Vec;
 
 use glam::{UVec2, Vec2};
 
@@ -13,8 +14,15 @@ use crate::mips::Mip;
 /// Along each side. A window is rarely under a sixty-fourth of its texture.
 const CELLS: usize = 64;
 
-/// A summed-area table of the cells that hold any see-through texel.
-pub(crate) struct Holes([[u16; CELLS + 1]; CELLS + 1]);
+/// Enough to tell a few stray texels from a hole that was meant.
+const LISTED: usize = 32;
+
+pub(crate) struct Holes {
+    /// A summed-area table of the cells that hold any see-through texel.
+    sums: [[u16; CELLS + 1]; CELLS + 1],
+    /// Where the first of those texels are.
+    pub(crate) first: Vec<UVec2>,
+}
 
 impl Holes {
     pub(crate) fn of(image: &Mip<'_>) -> Self {
@@ -22,6 +30,7 @@ impl Holes {
         let texels =
             |cell: usize, size: usize| cell * size / CELLS..((cell + 1) * size).div_ceil(CELLS);
         let (mut sums, mut least) = ([[0; CELLS + 1]; CELLS + 1], vec![[0; 4]; width]);
+        let (mut first, mut rows_listed) = (Vec::new(), 0);
         for (cell_y, cells) in sums[1..].iter_mut().enumerate() {
             least.fill([u8::MAX; 4]);
             for y in texels(cell_y, height) {
@@ -32,13 +41,21 @@ impl Holes {
             for (cell_x, cell) in cells[1..].iter_mut().enumerate() {
                 *cell = least[texels(cell_x, width)].iter().any(|it| it[3] < SOLID_BYTE).into();
             }
+            let rows = texels(cell_y, height);
+            if cells.contains(&1) && first.len() < LISTED {
+                let texels = rows.start.max(rows_listed) * width..rows.end * width;
+                let clear = texels.filter(|&at| image.pixels[at][3] < SOLID_BYTE);
+                let place = |at: usize| UVec2::new((at % width) as u32, (at / width) as u32);
+                first.extend(clear.map(place).take(LISTED - first.len()));
+            }
+            rows_listed = rows.end;
         }
         for y in 1..=CELLS {
             for x in 1..=CELLS {
                 sums[y][x] += sums[y - 1][x] + sums[y][x - 1] - sums[y - 1][x - 1];
             }
         }
-        Self(sums)
+        Self { sums, first }
     }
 
     pub(crate) fn any_under(&self, uvs: [Vec2; 3]) -> bool {
@@ -48,7 +65,7 @@ impl Holes {
         let cell = |uv: Vec2| (uv * CELLS as f32).as_uvec2().min(UVec2::splat(CELLS as u32 - 1));
         let from = cell(Vec2::select(within, min, Vec2::ZERO));
         let to = cell(Vec2::select(within, max, Vec2::ONE)) + 1;
-        let sum = |x: u32, y: u32| self.0[y as usize][x as usize];
+        let sum = |x: u32, y: u32| self.sums[y as usize][x as usize];
         sum(to.x, to.y) + sum(from.x, from.y) > sum(from.x, to.y) + sum(to.x, from.y)
     }
 }

@@ -51,15 +51,18 @@ pub enum Alpha {
     Partial,
 }
 
-impl Alpha {
-    fn of(pixels: &[[u8; 4]]) -> Self {
-        // Whole words and no branch, so that it takes several pixels at a time.
-        let alphas = pixels.iter().map(|&pixel| u32::from_le_bytes(pixel) >> 24);
-        match alphas.fold((255, 0), |(all, between), a| (all & a, between | ((a + 1) & 254))) {
-            (255, _) => Self::Opaque,
-            (_, 0) => Self::CutOut,
-            _ => Self::Partial,
-        }
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
+fn alpha_of(pixels: &[[u8; 4]]) -> Alpha {
+    // Whole words and no branch, so that it takes several pixels at a time. A closure would not be inlined here.
+    let (mut all, mut between) = (255, 0);
+    for &pixel in pixels {
+        let alpha = u32::from_le_bytes(pixel) >> 24;
+        (all, between) = (all & alpha, between | ((alpha + 1) & 254));
+    }
+    match (all, between) {
+        (255, _) => Alpha::Opaque,
+        (_, 0) => Alpha::CutOut,
+        _ => Alpha::Partial,
     }
 }
 
@@ -70,7 +73,7 @@ impl Texture {
     /// Unless there are `width * height` pixels.
     pub fn new(width: u32, height: u32, pixels: Vec<[u8; 4]>) -> Self {
         assert_eq!(pixels.len() as u64, u64::from(width) * u64::from(height));
-        let alpha = Alpha::of(&pixels);
+        let alpha = alpha_of(&pixels);
         Self {
             width,
             height,
@@ -98,10 +101,10 @@ impl Texture {
     /// before, and [`level`](Self::level) calls `make` for the image whenever a larger one is needed.
     #[must_use]
     pub fn reduced(
-        self,
+        self: Arc<Self>,
         side: u32,
         make: impl Fn() -> Option<Self> + Send + Sync + RefUnwindSafe + 'static,
-    ) -> Self {
+    ) -> Arc<Self> {
         let size = self.whole_size();
         let halvings = (0..u32::BITS).take_while(|it| size.max_element() >> it > side.max(1));
         let halvings = halvings.count() as u32;
@@ -111,7 +114,7 @@ impl Texture {
         let Mip { width, height, pixels } = self.level(halvings);
         let holes = (self.alpha != Alpha::Opaque).then(|| Box::new(Holes::of(&self.top())));
         let whole = Some(Arc::new(Whole { size, halvings, holes, make: Box::new(make) }));
-        Self { alpha: self.alpha, whole, ..Self::new(width, height, pixels.into_owned()) }
+        Arc::new(Self { alpha: self.alpha, whole, ..Self::new(width, height, pixels.into_owned()) })
     }
 
     /// The size of the whole image, which a [reduced](Self::reduced) texture does not hold.
@@ -160,7 +163,7 @@ impl Texture {
     }
 
     /// The texel at `uv`: stored values and straight alpha, from 0 to 1.
-    #[inline]
+    #[inline(always)]
     pub fn texel(&self, uv: Vec2, repeat: [bool; 2]) -> Vec4 {
         self.top().nearest(uv, repeat)
     }
@@ -189,11 +192,20 @@ impl Texture {
 
     /// Whether any texel under a triangle may be less than solid. It errs toward yes.
     pub fn has_holes_under(&self, uvs: [Vec2; 3]) -> bool {
-        if let Some(whole) = &self.whole {
-            return whole.holes.as_ref().is_some_and(|holes| holes.any_under(uvs));
+        self.holes().is_some_and(|holes| holes.any_under(uvs))
+    }
+
+    /// Where the first 32 texels of the whole image are that are less than solid, in rows from the top.
+    pub fn first_holes(&self) -> &[UVec2] {
+        self.holes().map_or(&[], |holes| &holes.first)
+    }
+
+    fn holes(&self) -> Option<&Holes> {
+        match &self.whole {
+            Some(whole) => whole.holes.as_deref(),
+            None if self.alpha == Alpha::Opaque => None,
+            None => Some(self.holes.get_or_init(|| Box::new(Holes::of(&self.top())))),
         }
-        self.alpha != Alpha::Opaque
-            && self.holes.get_or_init(|| Box::new(Holes::of(&self.top()))).any_under(uvs)
     }
 }
 

@@ -114,7 +114,7 @@ impl Files for MemoryFiles {
 
 /// The path without `.`, and with `..` only at its start, as a loader spells it. Links are not looked at.
 pub fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
+    let mut normal = PathBuf::with_capacity(path.as_os_str().len());
     for component in path.components() {
         match component {
             Component::CurDir => {}

@@ -220,6 +220,13 @@ impl<'a> Reader<'a> {
         Some(file)
     }
 
+    /// Each name for which [`texture`](Self::texture) found a file, with that file.
+    #[cfg(feature = "csv")]
+    pub(crate) fn textures_found(self) -> Vec<(String, PathBuf)> {
+        let named = self.textures.into_inner().into_iter();
+        named.filter_map(|(name, file)| Some((name, file?.path().to_owned()))).collect()
+    }
+
     fn find(&self, folder: &Path, at: &str, written: &str, fallback: &str) -> Option<Mention> {
         let mut found = self.loader.resolve(folder, written);
         // A path into its author's own disk: the file usually lies beside the model.

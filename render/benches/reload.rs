@@ -8,6 +8,7 @@ use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
 use glam::DVec3;
 use railod_models::{Disk, Files, Loader};
 use railod_render::{Camera, Depot, Gpu, Options, Placement, Renderer, TrainOptions, World};
@@ -52,17 +53,17 @@ fn edited(path: &Path) -> Option<(&'static str, Saved)> {
     Some((if extension == "png" { "an image" } else { "a model" }, Saved(path.into(), bytes)))
 }
 
-/// Returns the depot, and the milliseconds until the first frame could be drawn.
+/// Returns the depot, and the milliseconds until the first frame could be drawn: of CPU, and on the clock.
 fn load(
     train: &Path,
     files: Saved,
-    earlier: Option<&Depot>,
+    earlier: Option<Depot>,
     (gpu, renderer): (&Gpu, &mut Renderer),
-) -> Result<(Depot, f64), Box<dyn Error>> {
-    let start = Instant::now();
+) -> Result<(Depot, [f64; 2]), Box<dyn Error>> {
+    let start = (ProcessTime::now(), Instant::now());
     let loader = Loader::new(files).holding_textures_within(HELD_SIDE);
     let options = Options::new(Preset::Balanced);
-    let mut depot = match earlier {
+    let mut depot = match &earlier {
         Some(earlier) => Depot::reusing(earlier, loader, options),
         None => Depot::new(loader, options),
     };
@@ -72,7 +73,8 @@ fn load(
     world.frame(&camera, 0.0);
     renderer.load(world.library())?;
     gpu.wait()?;
-    Ok((depot, start.elapsed().as_secs_f64() * 1e3))
+    drop(earlier);
+    Ok((depot, [start.0.elapsed(), start.1.elapsed()].map(|it| it.as_secs_f64() * 1e3)))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -81,26 +83,27 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (train, gpu) = (named.map_or(sample, PathBuf::from), Gpu::headless()?);
     let mut renderer = Renderer::headless(&gpu);
     let mut load =
-        |files, earlier: Option<&Depot>| load(&train, files, earlier, (&gpu, &mut renderer));
+        |files, earlier: Option<Depot>| load(&train, files, earlier, (&gpu, &mut renderer));
 
-    let (mut depot, first) = load(Saved::default(), None)?;
-    let afresh = first.min(load(Saved::default(), None)?.1);
-    println!("afresh: {afresh:.0} ms");
+    // The first load also compiles shaders.
+    load(Saved::default(), None)?;
+    let (mut depot, [afresh, clock]) = load(Saved::default(), None)?;
+    println!("afresh: {afresh:.0} ms of CPU, {clock:.0} ms on the clock");
     let edits: Vec<_> = depot.loader().files_read().iter().filter_map(|it| edited(it)).collect();
     for kind in ["a model", "an image"] {
         let edits: Vec<_> = edits.iter().filter(|edit| edit.0 == kind).collect();
         let mut times = Vec::new();
         for (_, saved) in edits.iter().step_by(edits.len().div_ceil(SAVES).max(1)) {
-            (depot, _) = load(Saved::default(), Some(&depot))?;
+            (depot, _) = load(Saved::default(), Some(depot))?;
             let time;
-            (depot, time) = load(saved.clone(), Some(&depot))?;
+            (depot, time) = load(saved.clone(), Some(depot))?;
             times.push(time);
         }
-        times.sort_by(f64::total_cmp);
-        if let Some((median, worst)) = times.get(times.len() / 2).zip(times.last()) {
+        times.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        if let Some(([median, clock], [worst, _])) = times.get(times.len() / 2).zip(times.last()) {
             let gain = afresh / median;
             println!(
-                "after saving {kind}: {median:.0} ms, {gain:.1} times as fast; at worst {worst:.0} ms"
+                "after saving {kind}: {median:.0} ms of CPU, {gain:.1} times less, and {clock:.0} ms on the clock; at worst {worst:.0} ms of CPU"
             );
         }
     }

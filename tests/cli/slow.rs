@@ -115,6 +115,8 @@ fn a_texture_that_is_see_through_for_nothing_is_named_and_a_window_is_not() {
     let desk = Desk::new();
     let grey = |alpha: u8| [9, 9, 9, alpha];
     paint(&desk, "stray.png", 64, |x, y| grey(if (x, y) == (5, 7) { 0 } else { 255 }));
+    // Too faint and too small to show in what is held of a large image.
+    paint(&desk, "large.png", 1024, |x, y| grey(if (x, y) == (901, 707) { 240 } else { 255 }));
     paint(&desk, "almost.png", 64, |_, _| grey(253));
     paint(&desk, "window.png", 64, |x, _| grey(if x > 40 { 0 } else { 255 }));
     paint(&desk, "keyed.png", 64, |x, y| if x + y == 0 { [0, 0, 255, 255] } else { grey(255) });
@@ -124,6 +126,7 @@ fn a_texture_that_is_see_through_for_nothing_is_named_and_a_window_is_not() {
     };
     for (name, reach, words) in [
         ("stray.png", 1.0, "1 texel, from x 5, y 7"),
+        ("large.png", 1.0, "1 texel, from x 901, y 707"),
         ("almost.png", 1.0, "short of solid"),
         ("window.png", 0.5, "no face shows"),
     ] {

@@ -1,4 +1,6 @@
-use glam::Vec2;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
 use proptest::prelude::*;
 use railod_mesh::{Lens, Texture};
 
@@ -54,6 +56,21 @@ proptest! {
         prop_assert_eq!(texture.mips().last().map(|mip| mip.pixels.len()), Some(1));
         prop_assert_eq!(texture.bytes(1), 4 * texels().count() as u64);
         prop_assert!(texels().all(|texel| texel[3] == 0 || texel[..3] == SOLID[..3]));
+    }
+
+    #[test]
+    fn the_first_holes_are_those_of_the_whole_image(
+        (width, height) in (1_u32..200, 1_u32..200),
+        holes in prop::collection::vec(any::<prop::sample::Index>(), 0..50),
+    ) {
+        let mut pixels = vec![SOLID; (width * height) as usize];
+        holes.iter().for_each(|hole| *hole.get_mut(&mut pixels) = KEYED);
+        let all = (0..width * height).filter(|&at| pixels[at as usize] == KEYED);
+        let first: Vec<_> = all.map(|at| UVec2::new(at % width, at / width)).take(32).collect();
+        let texture = Arc::new(Texture::new(width, height, pixels));
+        prop_assert_eq!(texture.first_holes(), &first);
+        let reduced = texture.reduced(4, || None);
+        prop_assert_eq!(reduced.first_holes(), &first);
     }
 
     #[test]

@@ -55,6 +55,8 @@ pub(crate) struct Draft {
     nodes: Vec<Node>,
     /// The file's first four points, by which a route stretches it.
     pub(crate) first_points: [Option<Vec3>; 4],
+    /// Each file's name that it looked up, and the file. `None` if it may rest on anything else but its own bytes.
+    pub(crate) found: Option<Vec<(String, PathBuf)>>,
 }
 
 impl Draft {
@@ -72,6 +74,7 @@ impl Draft {
             from: None,
             nodes: Vec::new(),
             first_points: [None; 4],
+            found: None,
         }
     }
 

@@ -54,8 +54,7 @@ pub(crate) fn by_extension(path: &Path) -> Option<Format> {
     look_up(&EXTENSIONS, path.extension()?.to_str()?)
 }
 
-pub(crate) fn parse(loader: &Loader, path: &Path) -> Result<Parsed, Diagnostic> {
-    let bytes = loader.bytes(path)?;
+pub(crate) fn parse(loader: &Loader, path: &Path, bytes: Vec<u8>) -> Result<Parsed, Diagnostic> {
     let format = if bytes.starts_with(b"xof ") { Some(Format::X) } else { by_extension(path) };
     let format = format.ok_or_else(|| not_a_model(path))?;
     let drafts = match format {

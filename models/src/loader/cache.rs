@@ -32,14 +32,18 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
     /// Other threads wait for `make`, so it must not use rayon: a worker that waits for a job
     /// takes up others meanwhile, and one of those may ask for the same key.
     pub(crate) fn get_or_make(&self, key: &K, make: impl FnOnce() -> V) -> V {
-        let cell = Arc::clone(lock(&self.0).entry(key.clone()).or_default());
+        let cell = Arc::clone(lock(&self.0).entry_ref(key).or_default());
         cell.get_or_init(make).clone()
     }
 }
 
 impl<K: Clone + Eq + Hash, V: Clone> Cache<K, Option<V>> {
     /// The same, but only success is shared: each asker gets its own error, which names its own file.
-    pub(super) fn get_or_try<E>(&self, key: &K, make: impl Fn() -> Result<V, E>) -> Result<V, E> {
+    pub(super) fn get_or_try<E>(
+        &self,
+        key: &K,
+        mut make: impl FnMut() -> Result<V, E>,
+    ) -> Result<V, E> {
         let mut own = None;
         let shared = self.get_or_make(key, || own.insert(make()).as_ref().ok().cloned());
         shared.map(Ok).or(own).unwrap_or_else(make)

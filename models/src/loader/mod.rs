@@ -12,13 +12,14 @@ mod textures;
 mod variant;
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 use std::{fmt, io};
 
 use encoding_rs::{Encoding, UTF_8};
-use hashbrown::{DefaultHashBuilder, HashMap};
+use hashbrown::{DefaultHashBuilder, HashMap, HashSet};
 
 use self::cache::{Cache, lock};
 pub use self::census::{TextureFile, TextureUse};
@@ -49,9 +50,12 @@ pub struct Loader {
     held_side: Option<u32>,
     log: Mutex<Log>,
     losses: Mutex<Log>,
+    /// Every file that a diagnostic has been about.
+    faulted: Mutex<HashSet<PathBuf>>,
     /// `None` unless it is recording.
     references: Option<Mutex<Vec<Reference>>>,
-    read: Mutex<BTreeSet<PathBuf>>,
+    /// Paths take far longer to hash or compare than their bytes.
+    read: Mutex<HashSet<OsString>>,
     simplified: Mutex<BTreeSet<PathBuf>>,
     listings: Cache<PathBuf, Arc<paths::Listing>>,
     pending: Cache<PathBuf, Loaded<Arc<models::Pending>>>,
@@ -72,6 +76,8 @@ pub struct Loader {
     inherited: Cache<(PathBuf, Transparency), Variant>,
     /// And its whole images, which serve any file of the same bytes.
     inherited_images: Cache<Content, (Image, Pixels)>,
+    /// And its models of which nothing was reported, which may be out of date.
+    inherited_models: Cache<PathBuf, Arc<models::Pending>>,
     /// Held while a large image is whole that will not stay so.
     large_turn: Mutex<()>,
     /// Every texture, once.
@@ -94,6 +100,7 @@ impl Loader {
             held_side: None,
             log: Mutex::default(),
             losses: Mutex::default(),
+            faulted: Mutex::default(),
             references: None,
             read: Mutex::default(),
             simplified: Mutex::default(),
@@ -112,6 +119,7 @@ impl Loader {
             contents: Cache::default(),
             inherited: Cache::default(),
             inherited_images: Cache::default(),
+            inherited_models: Cache::default(),
             large_turn: Mutex::default(),
             distinct: Mutex::default(),
             hasher: DefaultHashBuilder::default(),
@@ -167,7 +175,7 @@ impl Loader {
         let mut read = lock(&self.read);
         // Past a link, `..` leads somewhere else than it seems to.
         let climbs = path.components().any(|step| step == Component::ParentDir);
-        let is_new = read.insert(if climbs { path.into() } else { normalize(path) });
+        let is_new = read.insert(if climbs { path.into() } else { normalize(path).into() });
         let count = is_new.then_some(read.len());
         drop(read);
         if let Some((count, progress)) = count.zip(self.progress.as_ref()) {
@@ -187,7 +195,8 @@ impl Loader {
 
     /// Every file read so far, sorted.
     pub fn files_read(&self) -> Vec<PathBuf> {
-        lock(&self.read).iter().cloned().collect()
+        let files: BTreeSet<_> = lock(&self.read).iter().map(PathBuf::from).collect();
+        files.into_iter().collect()
     }
 
     /// Frees every model and texture that nothing else holds. Asking for one again reads it again.
@@ -203,6 +212,7 @@ impl Loader {
 
     /// Adds to the diagnostics.
     pub fn report(&self, diagnostic: Diagnostic) {
+        lock(&self.faulted).get_or_insert_with(&diagnostic.file, PathBuf::clone);
         lock(&self.log).add(diagnostic);
     }
 

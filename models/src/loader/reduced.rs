@@ -5,11 +5,18 @@ use std::path::Path;
 use std::sync::{Arc, MutexGuard};
 
 use super::cache::lock;
-use super::textures::{decode, image_of};
+use super::textures::{Content, decode, image_of};
 use super::variant::{Original, Pixels, Variant};
 use super::{Loaded, Loader};
 use crate::Texture;
 use crate::texture::{Image, Transparency, cleared_of, is_large};
+
+/// An image that stays whole while the variants of its file are made, one after another.
+#[derive(Default)]
+pub(super) struct Shared {
+    pub(super) is_wanted_again: bool,
+    image: Option<(Content, Image, Pixels)>,
+}
 
 impl Loader {
     /// Halves each texture as it loads, until it is at most `side` texels across and down, so that
@@ -21,14 +28,29 @@ impl Loader {
         Self { held_side: Some(side), ..self }
     }
 
-    pub(super) fn reduced_file(&self, path: &Path, how: &Transparency) -> Loaded<Variant> {
+    pub(super) fn reduced_file(
+        &self,
+        path: &Path,
+        how: &Transparency,
+        shared: &mut Shared,
+    ) -> Loaded<Variant> {
         self.check_budget(path)?;
         let (bytes, content) = self.image_file(path)?;
-        self.texture_copies.get_or_try(&(content, how.clone()), || {
-            let _turn = self.turn_if(is_large(path, &bytes));
+        self.texture_copies.get_or_try(&(content.clone(), how.clone()), || {
+            let turn = self.turn_if(is_large(path, &bytes));
             let mask = how.mask.as_deref().map(|mask| decode(mask, &self.image_file(mask)?.0));
-            let image = image_of(Arc::new(decode(path, &bytes)?), &bytes);
-            let original = Original::of(&image, self.pixels_of(&image.texture), how);
+            let (image, pixels) = match shared.image.take().filter(|it| it.0 == content) {
+                Some((_, image, pixels)) => (image, pixels),
+                None => {
+                    let image = image_of(Arc::new(decode(path, &bytes)?), &bytes);
+                    let pixels = self.pixels_of(&image.texture);
+                    (image, pixels)
+                }
+            };
+            if shared.is_wanted_again && turn.is_none() {
+                shared.image = Some((content.clone(), image.clone(), pixels));
+            }
+            let original = Original::of(&image, pixels, how);
             let (whole, is_touched) = changed(image, how, mask.transpose()?, self.keys_as_openbve);
             let pixels = if is_touched { self.pixels_of(&whole) } else { original.pixels };
             let texture = self.hold(pixels, whole, self.decoding_again(path, how));
@@ -54,7 +76,8 @@ impl Loader {
                 None => None,
             };
             let (texture, bytes) = read(&path)?;
-            Some(changed(image_of(Arc::new(texture), &bytes), &how, mask, as_openbve).0)
+            let (whole, _) = changed(image_of(Arc::new(texture), &bytes), &how, mask, as_openbve);
+            Some(Arc::unwrap_or_clone(whole))
         }
     }
 
@@ -67,7 +90,7 @@ impl Loader {
     pub(super) fn hold(
         &self,
         pixels: Pixels,
-        whole: Texture,
+        whole: Arc<Texture>,
         make: impl Fn() -> Option<Texture> + Send + Sync + RefUnwindSafe + 'static,
     ) -> Arc<Texture> {
         self.intern(pixels, whole.reduced(self.held_side.unwrap_or(u32::MAX), make))
@@ -80,15 +103,14 @@ fn changed(
     how: &Transparency,
     mask: Option<Texture>,
     as_openbve: bool,
-) -> (Texture, bool) {
+) -> (Arc<Texture>, bool) {
     let is_key_alone = *how == Transparency { key: how.key, ..Transparency::default() };
-    if let Some(key) = how.key.filter(|_| is_key_alone && !as_openbve) {
+    match how.key.map(|key| key.color(&image)).filter(|_| is_key_alone && !as_openbve) {
         // Nothing that is drawn takes colour from a clear pixel, so no copy need be filled in.
-        let key = key.color(&image);
-        return cleared_of(Arc::unwrap_or_clone(image.texture), key);
-    }
-    match how.apply(&image, mask.as_ref(), as_openbve) {
-        Some(changed) => (changed, true),
-        None => (Arc::unwrap_or_clone(image.texture), false),
+        Some(key) => cleared_of(image.texture, key),
+        None => match how.apply(&image, mask.as_ref(), as_openbve) {
+            Some(changed) => (changed.into(), true),
+            None => (image.texture, false),
+        },
     }
 }

@@ -1,4 +1,4 @@
-//! Loading again without decoding again.
+//! Loading again without decoding or parsing again.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,6 +8,8 @@ use rayon::prelude::*;
 
 use super::Loader;
 use super::cache::lock;
+use super::models::Pending;
+use super::textures::Content;
 use super::variant::Variant;
 use crate::files::normalize;
 use crate::texture::Transparency;
@@ -20,6 +22,7 @@ impl Loader {
     /// Takes over each of an earlier loader's textures whose files still hold the same bytes. They
     /// stay the same `Arc`s, so a renderer need not upload them again either. Unless it
     /// [holds them small](Self::holding_textures_within), copies of those files are not decoded either.
+    /// A B3D or CSV model that has not changed, and has no faults, is not parsed again.
     ///
     /// Call it after the other settings, and before loading anything.
     pub fn reusing(self, earlier: &Self) -> Self {
@@ -59,12 +62,34 @@ impl Loader {
             }
             loader.inherited.get_or_make(&key, || variant);
         }
+        if loader.encoding == earlier.encoding && !loader.is_recording() {
+            let faulted = lock(&earlier.faulted);
+            for (path, file) in earlier.pending.finished() {
+                let is_sound = |it: &Arc<Pending>| it.found.is_some() && it.model.get().is_some();
+                if let Some(file) = file.ok().filter(|it| is_sound(it) && !faulted.contains(&path))
+                {
+                    loader.inherited_models.get_or_make(&path, || file);
+                }
+            }
+        }
         loader
     }
 
-    pub(super) fn inherit(&self, path: &Path, how: &Transparency) -> Option<Variant> {
-        let variant = self.inherited.get(&(path.to_owned(), how.clone()))?;
-        files_of(path, how).for_each(|file| self.note_read(&file));
+    pub(super) fn inherit(&self, key: &(PathBuf, Transparency)) -> Option<Variant> {
+        let variant = self.inherited.get(key)?;
+        files_of(&key.0, &key.1).for_each(|file| self.note_read(&file));
         Some(variant)
+    }
+
+    /// A model whose file still holds `content`, whose names still find the same images, and whose images have not changed.
+    pub(super) fn inherit_model(&self, path: &PathBuf, content: &Content) -> Option<Arc<Pending>> {
+        let (file, folder) = (self.inherited_models.get(path)?, path.parent()?);
+        let is_found = |(name, image): &(String, PathBuf)| {
+            self.resolve(folder, name).is_some_and(|now| now.as_os_str() == image.as_os_str())
+        };
+        let is_same = file.content == *content
+            && file.found.iter().flatten().all(is_found)
+            && file.textures.iter().all(|key| self.inherited.get(key).is_some());
+        is_same.then_some(file)
     }
 }

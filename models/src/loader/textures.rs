@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::lock;
+use super::reduced::Shared;
 use super::variant::{Original, Pixels, Variant};
 use super::{Loaded, Loader};
 use crate::files::normalize;
@@ -45,13 +46,29 @@ impl Loader {
         path: &Path,
         transparency: &Transparency,
     ) -> Result<Arc<Texture>, Diagnostic> {
-        let make = || match self.inherit(path, transparency) {
+        self.variant(path, transparency, &mut Shared::default()).map(|variant| variant.texture)
+    }
+
+    /// Loads a file under several transparencies, and decodes it once.
+    pub(super) fn load_variants<'a>(
+        &self,
+        path: &Path,
+        ways: impl ExactSizeIterator<Item = &'a Transparency>,
+    ) {
+        let (mut shared, count) = (Shared::default(), ways.len());
+        for (how, place) in ways.zip(1..) {
+            shared.is_wanted_again = place < count;
+            _ = self.variant(path, how, &mut shared);
+        }
+    }
+
+    fn variant(&self, path: &Path, how: &Transparency, shared: &mut Shared) -> Loaded<Variant> {
+        let key = (path.to_owned(), how.clone());
+        self.textures.get_or_make(&key, || match self.inherit(&key) {
             Some(variant) => Ok(variant),
-            None if self.held_side.is_some() => self.reduced_file(&normalize(path), transparency),
-            None => self.whole_file(path, transparency),
-        };
-        let key = (path.to_owned(), transparency.clone());
-        self.textures.get_or_make(&key, make).map(|variant| variant.texture)
+            None if self.held_side.is_some() => self.reduced_file(&normalize(path), how, shared),
+            None => self.whole_file(path, how),
+        })
     }
 
     fn whole_file(&self, path: &Path, how: &Transparency) -> Loaded<Variant> {
@@ -59,7 +76,7 @@ impl Loader {
         let mask = how.mask.as_deref().map(|mask| self.texture(mask)).transpose()?;
         self.check_budget(path)?;
         let texture = match how.apply(&image, mask.as_deref(), self.keys_as_openbve) {
-            Some(changed) => self.intern(self.pixels_of(&changed), changed),
+            Some(changed) => self.intern(self.pixels_of(&changed), changed.into()),
             None => Arc::clone(&image.texture),
         };
         let is_changed = !Arc::ptr_eq(&texture, &image.texture);
@@ -74,7 +91,7 @@ impl Loader {
             let decoded = || {
                 let whole = decode(&path, &bytes)?;
                 let pixels = self.pixels_of(&whole);
-                Ok((image_of(self.intern(pixels, whole), &bytes), pixels))
+                Ok((image_of(self.intern(pixels, whole.into()), &bytes), pixels))
             };
             self.image_copies.get_or_try(&content, || {
                 self.inherited_images.get(&content).map_or_else(decoded, Ok)
@@ -98,7 +115,7 @@ impl Loader {
         self.check_budget(holder)?;
         let _turn = self.turn_if(texture::is_large(holder, &bytes));
         let (whole, holder) = (decode(holder, &bytes)?, holder.to_owned());
-        Ok(self.hold(self.pixels_of(&whole), whole, move || decode(&holder, &bytes).ok()))
+        Ok(self.hold(self.pixels_of(&whole), whole.into(), move || decode(&holder, &bytes).ok()))
     }
 
     /// A texture that the reader of `holder` makes from others.
@@ -109,7 +126,7 @@ impl Loader {
     ) -> Loaded<Arc<Texture>> {
         self.check_budget(holder)?;
         let whole = make();
-        Ok(self.hold(self.pixels_of(&whole), whole, move || Some(make())))
+        Ok(self.hold(self.pixels_of(&whole), whole.into(), move || Some(make())))
     }
 
     /// A texture that is still in use is found again by its pixels, so it is never held twice.
@@ -121,6 +138,7 @@ impl Loader {
         self.contents.retain(|_| false);
         self.inherited.retain(|_| false);
         self.inherited_images.retain(|_| false);
+        self.inherited_models.retain(|_| false);
         self.keep_distinct(|texture| Arc::strong_count(texture) > 1);
     }
 
@@ -147,12 +165,11 @@ impl Loader {
     }
 
     /// Shares what is held of an image with every other image of the same pixels.
-    pub(super) fn intern(&self, pixels: Pixels, texture: Texture) -> Arc<Texture> {
+    pub(super) fn intern(&self, pixels: Pixels, texture: Arc<Texture>) -> Arc<Texture> {
         let mut distinct = lock(&self.distinct);
         let alike = distinct.entry(pixels).or_default();
         alike.iter().find(|known| known.top() == texture.top()).cloned().unwrap_or_else(|| {
             self.texture_bytes.fetch_add(whole_bytes(&texture), Relaxed);
-            let texture = Arc::new(texture);
             alike.push(Arc::clone(&texture));
             texture
         })

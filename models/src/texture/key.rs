@@ -1,5 +1,7 @@
 //! Cutting a colour key out of an image. Pixels are taken as words, so that loops do several at a time.
 
+use std::sync::Arc;
+
 use crate::Texture;
 
 /// Pixels are looked at in runs of this many, which stay in the fastest cache and often have no key.
@@ -22,20 +24,17 @@ pub(super) fn has_key(run: &[[u8; 4]], key: [u8; 3]) -> bool {
     run.iter().map(|&pixel| u32::from(cleared(pixel) == word(key))).sum::<u32>() > 0
 }
 
-/// Leaves black under the holes, in place. Also returns whether there were any.
-pub(crate) fn cleared_of(mut texture: Texture, key: [u8; 3]) -> (Texture, bool) {
-    let mut is_changed = false;
-    for run in texture.pixels.chunks_mut(RUN).filter(|run| has_key(run, key)) {
-        is_changed = true;
-        for pixel in run {
-            let is_cut = cleared(*pixel) == word(key);
-            *pixel = if is_cut { 0 } else { u32::from_le_bytes(*pixel) }.to_le_bytes();
-        }
+/// Leaves black under the holes, in place if it can. Also returns whether there were any.
+pub(crate) fn cleared_of(texture: Arc<Texture>, key: [u8; 3]) -> (Arc<Texture>, bool) {
+    let Some(first) = texture.pixels.chunks(RUN).position(|run| has_key(run, key)) else {
+        return (texture, false);
+    };
+    let Texture { width, height, mut pixels, .. } = Arc::unwrap_or_clone(texture);
+    for pixel in &mut pixels[first * RUN..] {
+        let is_cut = cleared(*pixel) == word(key);
+        *pixel = if is_cut { 0 } else { u32::from_le_bytes(*pixel) }.to_le_bytes();
     }
-    match is_changed {
-        true => (Texture::new(texture.width, texture.height, texture.pixels), true),
-        false => (texture, false),
-    }
+    (Texture::new(width, height, pixels).into(), true)
 }
 
 /// Filtering blends a cut pixel's colour into every edge, so a copy must have the same one: black, or

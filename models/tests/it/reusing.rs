@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use railod_models::{Disk, Loader, Texture};
+use railod_models::{Disk, Loader, MemoryFiles, Texture};
 
 use crate::support::*;
 
@@ -107,4 +107,39 @@ fn a_loader_with_other_settings_shares_nothing() {
     let (whole, [texture]) = folder.load(None, Some(&small), ["a.png"]);
     assert_eq!(texture.unwrap().width, 4);
     assert!(whole.files_read().iter().any(|file| file.ends_with(Path::new("a.png"))));
+}
+
+#[test]
+fn a_model_is_parsed_again_only_if_it_could_come_out_otherwise() {
+    let text = |more: &str| format!("{QUAD}LoadTexture,new.png ?? old.png\n{more}");
+    let files =
+        |model: &str| MemoryFiles::new().with("a.csv", model).with("old.png", png(1, &[RED]));
+    let outcome = |loader: &Loader| {
+        let model = loader.model("a.csv".as_ref()).unwrap();
+        let mesh = Arc::clone(&model.parts[0].states[0].as_ref().unwrap().mesh);
+        (mesh, loader.take_diagnostics(), loader.files_read(), loader.simplified())
+    };
+    let (sound, faulty) = (text(""), text("Wobble\nSetLightMap,old.png\n"));
+    let saves = [
+        (&sound, files(&sound).with("notes.txt", ""), true),
+        (&sound, files(&text("Translate,1,0,0")), false),
+        (&sound, files(&sound).with("old.png", png(1, &[GREEN])), false),
+        (&sound, files(&sound).with("new.png", png(1, &[GREEN])), false),
+        (&sound, MemoryFiles::new().with("a.csv", sound.clone()), false),
+        (&faulty, files(&faulty), false),
+    ];
+    for (number, (model, saved, is_reused)) in saves.into_iter().enumerate() {
+        let first = Loader::new(files(model));
+        let before = outcome(&first).0;
+        // One in between must pass on all that it took over.
+        let second = Loader::new(files(model)).reusing(&first);
+        outcome(&second);
+        let again = outcome(&Loader::new(saved.clone()).reusing(&second));
+        assert_eq!(Arc::ptr_eq(&again.0, &before), is_reused, "save {number}");
+        assert_eq!(again, outcome(&Loader::new(saved)), "save {number}");
+    }
+    let first = Loader::new(files(&sound));
+    let before = outcome(&first).0;
+    let recording = Loader::new(files(&sound)).recording().reusing(&first);
+    assert!(!Arc::ptr_eq(&outcome(&recording).0, &before) && recording.references().len() == 1);
 }

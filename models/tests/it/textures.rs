@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use image::ImageFormat;
-use railod_models::{Alpha, Disk, Loader, MemoryFiles, Texture};
+use railod_models::{Alpha, Disk, Loader, MemoryFiles, Texture, TextureFile};
 
 use crate::support::*;
 
@@ -113,4 +113,35 @@ fn a_texture_that_is_held_small_reads_its_file_again_or_else_stretches_what_it_h
     std::fs::write(folder.path().join("a.png"), png(1, &[RED])).unwrap();
     std::fs::remove_file(folder.path().join("b.png")).unwrap();
     assert!([a, b].iter().all(|texture| texture.level(0).pixels[..] == [purple; 2]));
+}
+
+#[test]
+fn a_file_is_described_alike_whether_it_is_held_whole_or_small() {
+    let pixels = [RED, BLUE, RED, RED].repeat(4);
+    let quad = |image: &str, more: &str| format!("{QUAD}LoadTexture,{image}\n{more}\n");
+    let keys = ["", "SetDecalTransparentColor,0,0,255", "SetDecalTransparentColor,0,255,0"];
+    let model =
+        keys.map(|key| quad("a.png", key)).concat() + &quad("b.bmp", "") + &quad("c.png", "");
+    let files = (MemoryFiles::new().with("a.csv", model).with("a.png", png(4, &pixels)))
+        .with("b.bmp", image(ImageFormat::Bmp, 4, &pixels))
+        .with("c.png", png(2, &pixels));
+    let described = |side: Option<u32>| {
+        let loader =
+            side.into_iter().fold(Loader::new(files.clone()), Loader::holding_textures_within);
+        let model = loader.model("a.csv".as_ref()).unwrap();
+        let mesh = &*model.parts[0].states[0].as_ref().unwrap().mesh;
+        let describe = |file: TextureFile| {
+            let uses = Vec::from_iter(file.uses.iter().map(|it| (it.key, it.texture.alpha)));
+            ((file.size, file.same_as, uses), file.alpha, file.bytes(0), file.density, file.keys)
+        };
+        Vec::from_iter(loader.texture_files([mesh]).into_iter().map(describe))
+    };
+    let (whole, plain) = (described(None), (None, Alpha::Opaque));
+    let expected = [
+        ([4, 4], 0, vec![plain, (Some([0, 0, 255]), Alpha::CutOut)]),
+        ([4, 4], 0, vec![plain]),
+        ([2, 8], 2, vec![plain]),
+    ];
+    assert_eq!(Vec::from_iter(whole.iter().map(|it| it.0.clone())), expected);
+    assert_eq!(described(Some(1)), whole);
 }

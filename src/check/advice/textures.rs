@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use railod_models::mesh::{Mip, SOLID_ALPHA, TimeOfDay};
+use glam::UVec2;
+use railod_models::mesh::TimeOfDay;
 use railod_models::openbve::{draws_by_material, is_drawn_twice};
 use railod_models::{Alpha, Material, Texture, TextureFile, TextureUse};
 use railod_render::part_path;
@@ -119,13 +120,16 @@ fn stray(
         file.shifts
             || faces.any(|face| has_it(face.material) && texture.has_holes_under(face.uvs()))
     };
-    let problem = match strays(texture).as_deref() {
-        Some([]) => "its alpha is a little short of solid, too little to see".into(),
-        Some(all @ [[x, y], ..]) => {
-            format!("it is see-through by {}, from x {x}, y {y}", counted(all.len(), "texel"))
+    let (clear, texels) = (texture.first_holes(), texture.whole_size().element_product() as usize);
+    let problem = match clear.first() {
+        None => "its alpha is a little short of solid, too little to see".into(),
+        Some(UVec2 { x, y })
+            if clear.len() <= MOST_STRAYS && clear.len() * STRAY_ONE_IN < texels =>
+        {
+            format!("it is see-through by {}, from x {x}, y {y}", counted(clear.len(), "texel"))
         }
-        None if !users.iter().any(shows_holes) => "no face shows its see-through texels".into(),
-        None => return None,
+        Some(_) if !users.iter().any(shows_holes) => "no face shows its see-through texels".into(),
+        Some(_) => return None,
     };
     let path = part_path(folder, &image.path);
     let (fix, paste) = match key {
@@ -141,20 +145,6 @@ fn stray(
         }
     };
     Some(Advice { kind: Kind::StrayTexel, path, problem, saves_draws, saves_bytes: 0, fix, paste })
-}
-
-/// Where the see-through texels are, if they are few enough to be strays.
-fn strays(texture: &Texture) -> Option<Vec<[usize; 2]>> {
-    let few = |image: Mip| {
-        let is_clear = |texel: &[u8; 4]| f32::from(texel[3]) / 255.0 < SOLID_ALPHA;
-        let clear = image.pixels.iter().enumerate().filter(|(_, texel)| is_clear(texel));
-        let place = |(at, _)| [at % image.width as usize, at / image.width as usize];
-        Some(clear.map(place).take(MOST_STRAYS + 1).collect::<Vec<_>>())
-            .filter(|all| all.len() <= MOST_STRAYS)
-    };
-    // What is held of a large image has no more of them, so few images need decoding again.
-    let all = few(texture.top()).and_then(|_| few(texture.level(0)))?;
-    (all.len() * STRAY_ONE_IN < texture.whole_size().element_product() as usize).then_some(all)
 }
 
 fn mogrify(options: &str, path: &str) -> Option<String> {

@@ -37,9 +37,9 @@ pub(super) fn read(
         );
     }
     let object = Parser { format, ..Parser::new(&reader) }.parse()?;
-    drop(reader);
-    drop(source);
     let mut draft = Draft::new(path);
+    draft.found = Some(reader.textures_found());
+    drop(source);
     object.into_draft(&mut draft)?;
     Ok(draft)
 }
