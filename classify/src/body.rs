@@ -43,6 +43,9 @@ pub(crate) fn core<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone) ->
         }
     }
     for axis in 0..3 {
+        if Bounds::of(points.iter().copied())?.size()[axis] < PARKING_GAP {
+            continue;
+        }
         points.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
         // A car in another unit has no surface between its two flanks either.
         let gap = PARKING_GAP.max(narrowest(&points));
@@ -55,9 +58,9 @@ pub(crate) fn core<'a>(triangles: impl Iterator<Item = &'a Triangle> + Clone) ->
     let last = points.len() - 1;
     let mut core = Bounds::default();
     for axis in 0..3 {
-        points.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
-        (core.min[axis], core.max[axis]) =
-            (points[last / 10][axis], points[last - last / 10][axis]);
+        let mut nth =
+            |n| points.select_nth_unstable_by(n, |a, b| a[axis].total_cmp(&b[axis])).1[axis];
+        (core.min[axis], core.max[axis]) = (nth(last / 10), nth(last - last / 10));
     }
     Some(core)
 }

@@ -51,7 +51,7 @@ pub(crate) fn fit(sorted: &[Sorted], shell: &Shell, shares: &[Share]) -> Option<
         part.hidden_from().is_none_or(|tier| tier > 2 && is_large)
     };
     let kept: Vec<bool> = sorted.iter().map(is_kept).collect();
-    let room = Room::new(&shell.outermost.only(|part| kept[part]), shares);
+    let room = Room::new(&shell.outermost, &kept, shares);
     wanted.min.y = room.lowest_wall(wanted)?;
 
     let candidates = NARROWINGS.into_iter().flat_map(|narrower| {
@@ -73,40 +73,28 @@ pub(crate) fn fit(sorted: &[Sorted], shell: &Shell, shares: &[Share]) -> Option<
 /// The space within the kept parts.
 struct Room {
     grid: Grid,
-    /// Every box that is tried reads them all again.
-    covers: [SideMap<Cover>; 5],
-}
-
-/// Heights are NaN where there is nothing, which fails every comparison.
-#[derive(Clone, Copy)]
-struct Cover {
-    height: f32,
-    /// The same, if it is a wall.
-    wall: f32,
+    /// Every box that is tried reads them all again. NaN where there is nothing, which fails every comparison.
+    heights: [SideMap<f32>; 5],
+    /// The same, where it is a wall.
+    walls: [SideMap<f32>; 5],
 }
 
 impl Room {
-    fn new(views: &Outermost, shares: &[Share]) -> Self {
+    fn new(views: &Outermost, kept: &[bool], shares: &[Share]) -> Self {
         let survey = views.survey();
         let is_wall =
             |&(_, part): &(_, u32)| shares.get(part as usize).is_some_and(|it| it.is_structural());
         let is_wall: Vec<bool> = survey.triangles().iter().map(is_wall).collect();
-        let covers = Side::ALL.map(|side| {
-            survey.map(side, |hits| {
-                let hit = views.first_of(hits);
-                Cover {
-                    height: hit.map_or(f32::NAN, |hit| hit.height),
-                    wall: hit
-                        .filter(|hit| is_wall[hit.triangle()])
-                        .map_or(f32::NAN, |hit| hit.height),
-                }
+        let sides = views.of_parts(kept);
+        let heights = |only_walls: bool| {
+            sides.each_ref().map(|hits| {
+                hits.map(|_, hit| match hit {
+                    Some(hit) if !only_walls || is_wall[hit.triangle()] => hit.height,
+                    _ => f32::NAN,
+                })
             })
-        });
-        Self { grid: views.grid(), covers }
-    }
-
-    fn row(&self, side: Side, row: usize, columns: &Range<usize>) -> (usize, &[Cover]) {
-        self.covers[side as usize].row(row, columns.clone())
+        };
+        Self { grid: views.grid(), heights: heights(false), walls: heights(true) }
     }
 
     fn span(&self, bounds: Bounds, axis: usize) -> Range<usize> {
@@ -117,7 +105,11 @@ impl Room {
     fn lowest_wall(&self, bounds: Bounds) -> Option<f32> {
         let along = self.span(bounds, 2);
         let walled = |side: Side, y| {
-            let covered = self.row(side, y, &along).1.iter().filter(|it| !it.height.is_nan());
+            let covered = self.heights[side as usize]
+                .row(y, along.clone())
+                .1
+                .iter()
+                .filter(|it| !it.is_nan());
             covered.count() as f32 >= WALLED * along.len() as f32
         };
         let lowest =
@@ -130,19 +122,23 @@ impl Room {
         let lower = |a: f32, b: f32| if b < a { b } else { a };
         let (across, mut lowest) = (self.span(bounds, 0), vec![f32::INFINITY; along.len()]);
         let mut roofed = vec![0_u32; along.len()];
-        for (skipped, roof) in across.clone().map(|x| self.row(Side::Top, x, along)) {
+        for (skipped, roof) in
+            across.clone().map(|x| self.heights[Side::Top as usize].row(x, along.clone()))
+        {
             let slices = lowest[skipped..].iter_mut().zip(&mut roofed[skipped..]);
-            for ((lowest, roofed), cover) in slices.zip(roof) {
-                *lowest = lower(*lowest, cover.height);
-                *roofed += u32::from(!cover.height.is_nan());
+            for ((lowest, roofed), &height) in slices.zip(roof) {
+                *lowest = lower(*lowest, height);
+                *roofed += u32::from(!height.is_nan());
             }
         }
         for side in [Side::Left, Side::Right] {
-            let behind = behind_wall(bounds, side);
+            let (middle, face) = middle_and_face(bounds, side);
             for y in self.span(bounds, 1) {
-                let (edge, (skipped, wall)) = (self.grid.edge(1, y), self.row(side, y, along));
-                for (lowest, &cover) in lowest[skipped..].iter_mut().zip(wall) {
-                    *lowest = lower(*lowest, if behind(cover) < POKING { edge } else { *lowest });
+                let (skipped, wall) = self.walls[side as usize].row(y, along.clone());
+                let edge = self.grid.edge(1, y);
+                for (lowest, &wall) in lowest[skipped..].iter_mut().zip(wall) {
+                    let pokes = (wall > middle) & (wall - face < POKING);
+                    *lowest = lower(*lowest, if pokes { edge } else { f32::INFINITY });
                 }
             }
         }
@@ -194,9 +190,14 @@ impl Room {
     fn behind_ends(&self, bounds: Bounds) -> Bounds {
         let excess = |side| {
             let across = self.span(bounds, 0);
-            let covers = self.span(bounds, 1).flat_map(|y| self.row(side, y, &across).1);
-            let rooms =
-                covers.copied().map(behind_wall(bounds, side)).filter(|room| *room > -DEEPEST_END);
+            let row = |y| self.walls[side as usize].row(y, across.clone()).1;
+            let (middle, face) = middle_and_face(bounds, side);
+            let rooms = self
+                .span(bounds, 1)
+                .flat_map(row)
+                .filter(|&&wall| wall > middle)
+                .map(|wall| wall - face);
+            let rooms = rooms.filter(|room| *room > -DEEPEST_END);
             rooms.map(|room| CLEARANCE - room).fold(0.0, f32::max)
         };
         Bounds {
@@ -206,12 +207,8 @@ impl Room {
     }
 }
 
-/// How far a box stands behind the wall over a cell; negative if it pokes out. An opening has no
-/// wall, and gives NaN.
-#[inline]
-fn behind_wall(bounds: Bounds, side: Side) -> impl Fn(Cover) -> f32 {
+/// How far a box's middle and its face lie toward a side. Only what is past the middle is its wall there.
+fn middle_and_face(bounds: Bounds, side: Side) -> (f32, f32) {
     let outward = side.outward();
-    let (middle, face) =
-        (bounds.centre().dot(outward), bounds.min.dot(outward).max(bounds.max.dot(outward)));
-    move |cover| if cover.wall > middle { cover.wall - face } else { f32::NAN }
+    (bounds.centre().dot(outward), bounds.min.dot(outward).max(bounds.max.dot(outward)))
 }

@@ -50,7 +50,7 @@ pub(crate) fn panel_area(part: &Part, counts: impl Fn(&Triangle) -> bool) -> f32
         };
         lit_clusters(&state.triangles).iter().filter_map(|cluster| area(cluster)).sum::<f32>()
     };
-    part.states.iter().map(in_state).fold(0.0, f32::max)
+    part.shapes().map(in_state).fold(0.0, f32::max)
 }
 
 /// Whether a part is lit, but too large for a lamp.

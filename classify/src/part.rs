@@ -8,6 +8,8 @@ use alloc::vec::Vec;
 use glam::Affine3A;
 use railod_mesh::{Bounds, Mesh, Triangle};
 
+use crate::lamps::Sheets;
+
 /// One look of a part: a mesh, where it stands now.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
@@ -15,13 +17,14 @@ pub struct State {
     pub(crate) transform: Affine3A,
     /// One for each of the mesh's faces, in the car's space.
     pub(crate) triangles: Vec<Triangle>,
+    pub(crate) sheets: Sheets,
 }
 
 impl State {
     /// From untextured triangles in the car's space. Each counts as a face.
     pub fn new(triangles: Vec<Triangle>) -> Self {
         let mesh = Arc::new(triangles.iter().copied().collect());
-        Self { mesh, transform: Affine3A::IDENTITY, triangles }
+        Self { mesh, transform: Affine3A::IDENTITY, triangles, sheets: Sheets::default() }
     }
 
     /// From a mesh, which `transform` takes to the car's space. Its textures tell glass from paint,
@@ -31,8 +34,14 @@ impl State {
             corners: triangle.corners.map(|corner| transform.transform_point3(corner)),
             ..triangle
         };
-        let triangles = mesh.faces().map(|face| placed(face.triangle())).collect();
-        Self { mesh, transform, triangles }
+        let mut triangles = Vec::with_capacity(mesh.triangles.len());
+        mesh.faces().for_each(|face| triangles.push(placed(face.triangle())));
+        Self { sheets: Sheets::of(&mesh, &triangles), mesh, transform, triangles }
+    }
+
+    /// Whether [`placed`](Self::placed) made it from this very mesh and transform, and so need not run again.
+    pub fn is_of(&self, mesh: &Arc<Mesh>, transform: Affine3A) -> bool {
+        Arc::ptr_eq(&self.mesh, mesh) && self.transform == transform
     }
 
     /// Its triangles, in the car's space.
@@ -93,6 +102,12 @@ impl Part {
 
     pub(crate) fn triangles(&self) -> impl Iterator<Item = &Triangle> + Clone {
         self.states.iter().flat_map(State::sound_triangles)
+    }
+
+    /// Its states, but for those with the same triangles as the one before. A sign may have hundreds
+    /// that differ only in their textures.
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = &State> {
+        self.states.chunk_by(|a, b| a.triangles == b.triangles).map(|alike| &alike[0])
     }
 
     pub(crate) fn shown_state(&self) -> Option<&State> {

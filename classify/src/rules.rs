@@ -23,7 +23,7 @@ const IN_THE_ROOM: f32 = 0.3;
 
 /// `hints` are the classes that its path suggests.
 pub(crate) fn sort_part(shell: &Shell, part: &Part, hints: &[Class], share: Share) -> Sorted {
-    let bounds = part.states.iter().filter_map(State::bounds).reduce(Bounds::union);
+    let bounds = part.shapes().filter_map(State::bounds).reduce(Bounds::union);
     let rules = Rules { shell, part };
     let (class, by_size) = match rules.decide(hints, bounds, share) {
         Ok(class) => (class, false),
@@ -50,25 +50,26 @@ impl Rules<'_> {
         let is_strip = || is_lit && panel_area(part, |_| true) < LARGEST_LAMP / 2.0;
         let structural =
             share.unlit >= Share::LEAST_UNLIT || (share.is_structural() && !is_strip());
-        let lit_place = (!structural && is_lit).then(|| self.outside());
-        let lamp = lit_place.flatten().filter(|_| !is_panel(part)).map(Class::Lamp);
+        let lit_place = || (!structural && is_lit).then(|| self.outside());
+        let as_lamp = |outside| (!is_panel(part)).then_some(Class::Lamp(outside));
+        let lamp = || lit_place().flatten().and_then(as_lamp);
 
         let hint =
             hints.iter().copied().find(|hint| !(structural && matches!(hint, Class::Interior(_))));
         match (part.listed, hint) {
             (Some(Override::Lamp), _) => return Ok(Class::Lamp(Outside::Listed)),
-            (Some(Override::Keep), _) => return Ok(lamp.unwrap_or(Class::Body(Stays::Listed))),
+            (Some(Override::Keep), _) => return Ok(lamp().unwrap_or(Class::Body(Stays::Listed))),
             (Some(Override::Interior), _) => return Ok(Class::Interior(Inside::Listed)),
             (Some(Override::Small), _) => return Ok(Class::Small(Small::Listed)),
             // A tail lamp is often modelled with the coupler that it stands over.
-            (None, Some(coupler @ Class::Coupler(_))) => return Ok(lamp.unwrap_or(coupler)),
+            (None, Some(coupler @ Class::Coupler(_))) => return Ok(lamp().unwrap_or(coupler)),
             (None, Some(hint)) => return Ok(hint),
             (None, None) => {}
         }
         let Some(bounds) = bounds else { return Ok(Class::Body(Stays::Empty)) };
-        match lit_place {
+        match lit_place() {
             Some(None) => Ok(Class::Interior(Inside::Lit)),
-            Some(Some(_)) => Ok(lamp.unwrap_or(Class::Body(Stays::LitPanel))),
+            Some(Some(outside)) => Ok(as_lamp(outside).unwrap_or(Class::Body(Stays::LitPanel))),
             None if structural => Err(Stays::Shell(share.total)),
             None => self.by_position(bounds).map(Class::Interior),
         }
@@ -105,7 +106,7 @@ impl Rules<'_> {
     }
 
     fn shows(&self, share: impl Fn(&Triangle) -> f32) -> bool {
-        self.part.states.iter().any(|state| {
+        self.part.shapes().any(|state| {
             let (seen, area) = weigh(state.sound_triangles(), &share);
             seen > (area * GLIMPSE.0).min(GLIMPSE.1)
         })
@@ -123,7 +124,7 @@ impl Rules<'_> {
             let (outside, area) = weigh(lit, |triangle| self.shell.lamp_share(triangle));
             outside / area.max(f32::MIN_POSITIVE)
         };
-        let share = self.part.states.iter().map(lit_share).fold(0.0, f32::max);
+        let share = self.part.shapes().map(lit_share).fold(0.0, f32::max);
         let beyond = |bounds: Bounds| bounds.intersection(self.shell.body).is_none();
         let lit_states = self.part.states.iter().filter(|state| state.mesh.lit_polygons() > 0);
         if share >= OUTSIDE_SHARE {

@@ -119,21 +119,25 @@ impl Shell {
     }
 
     /// Whether a point could be seen from this side only through an unglazed window or an open gangway.
-    #[inline]
+    #[inline(always)]
     fn is_through_opening(&self, side: Side, point: Vec3) -> bool {
         let past_middle = (self.body.centre() - point).dot(side.outward());
-        let under = |side: Side, depth: f32| {
-            let over = self.outermost.lowest_round(side, point);
-            over.is_some_and(|over| over.height - point.dot(side.outward()) > depth)
-        };
         match side {
             Side::Top => false,
-            Side::Left | Side::Right => past_middle > INDOORS && under(Side::Top, INDOORS),
+            Side::Left | Side::Right => {
+                past_middle > INDOORS && self.is_under(Side::Top, point, INDOORS)
+            }
             Side::Back | Side::Front => {
+                let is_under = |side| self.is_under(side, point, 0.0);
                 past_middle + self.body.size().z / 2.0 > PAST_THE_END
-                    && [Side::Top, Side::Left, Side::Right].into_iter().all(|side| under(side, 0.0))
+                    && [Side::Top, Side::Left, Side::Right].into_iter().all(is_under)
             }
         }
+    }
+
+    fn is_under(&self, side: Side, point: Vec3, depth: f32) -> bool {
+        let over = self.outermost.lowest_round(side, point);
+        over.is_some_and(|over| over.height - point.dot(side.outward()) > depth)
     }
 
     /// Whether a point lies no deeper under one side than `allowed` says for the surface over it.
@@ -217,9 +221,11 @@ pub(crate) fn facing(
     triangle: &Triangle,
     least: f32,
 ) -> impl Iterator<Item = Side> + Clone + use<> {
-    let (normal, two_sided) = (triangle.normal(), triangle.two_sided);
-    Side::ALL.into_iter().filter(move |side| {
-        let cosine = normal.dot(side.outward());
-        cosine >= least || (two_sided && -cosine >= least)
-    })
+    let normal = triangle.normal();
+    let is_faced = |cosine: f32| (cosine >= least) | (triangle.two_sided & (-cosine >= least));
+    let faced = Side::ALL
+        .iter()
+        .rev()
+        .fold(0_u8, |bits, side| bits << 1 | u8::from(is_faced(normal.dot(side.outward()))));
+    Side::ALL.into_iter().filter(move |&side| faced >> side as u8 & 1 == 1)
 }

@@ -1,7 +1,7 @@
 //! The one rule for how a surface joins what lies behind it.
 
 use crate::material::Material;
-use crate::texture::Alpha;
+use crate::texture::{Alpha, Texture};
 
 /// Seen from close by, a cut-out is solid where its filtered alpha reaches this.
 pub const CUT_OUT_THRESHOLD: f32 = 0.5;
@@ -35,8 +35,10 @@ pub enum Blend {
 
 impl Material {
     /// How it blends, by the least solid of its texels.
+    #[inline]
     pub fn blend(&self) -> Blend {
-        match self.textures().map(|texture| texture.alpha).max().unwrap_or(Alpha::Opaque) {
+        let alpha = |texture: Option<&Texture>| texture.map_or(Alpha::Opaque, |it| it.alpha);
+        match alpha(self.day.as_deref()).max(alpha(self.night.as_deref())) {
             _ if self.additive => Blend::Additive,
             _ if self.color.w < 1.0 || self.glow.is_some() => Blend::Glass,
             Alpha::Partial => Blend::Glass,
@@ -47,11 +49,13 @@ impl Material {
 
     /// Whether it is glass by its texture alone. It is then drawn twice: first the texels that reach
     /// [`SOLID_ALPHA`], which write depth, and later the rest, blended.
+    #[inline]
     pub fn takes_two_passes(&self) -> bool {
         self.blend() == Blend::Glass && self.color.w >= 1.0 && self.glow.is_none()
     }
 
     /// How a point blends whose texel has this alpha, from close by. `None` where nothing is drawn.
+    #[inline]
     pub fn blend_at(&self, alpha: f32) -> Option<Blend> {
         match self.blend() {
             Blend::Opaque => Some(Blend::Opaque),

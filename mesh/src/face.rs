@@ -6,7 +6,6 @@ use crate::blend::Blend;
 use crate::material::{Material, TimeOfDay};
 use crate::mesh::{Mesh, Surface, Vertex};
 use crate::srgb;
-use crate::texture::Alpha;
 use crate::triangle::{Triangle, area_vector};
 
 /// A triangle is judged by this many texels squared.
@@ -133,14 +132,17 @@ impl<'a> Face<'a> {
     }
 
     /// The texel at a point: stored values and straight alpha. White where there is no texture.
-    #[inline]
+    #[inline(always)]
     pub fn texel(&self, weights: Vec3, time: TimeOfDay) -> Vec4 {
-        let texture = self.material.texture(time);
-        texture.map_or(Vec4::ONE, |texture| texture.texel(self.uv(weights), self.material.repeat))
+        match self.material.texture(time) {
+            Some(texture) => texture.texel(self.uv(weights), self.material.repeat),
+            None => Vec4::ONE,
+        }
     }
 
     /// A point, ready to shade, with a texel that was looked up there.
-    #[inline]
+    // Most callers use only some of it.
+    #[inline(always)]
     pub fn fragment(&self, weights: Vec3, texel: Vec4, time: TimeOfDay) -> Fragment<'a> {
         let mix = |[a, b, c]: [Vec3; 3]| a * weights.x + b * weights.y + c * weights.z;
         let (mut color, mut emissive) = (self.material.color.truncate(), self.material.emissive);
@@ -172,15 +174,19 @@ impl<'a> Face<'a> {
         })
     }
 
+    /// Whether any texel under it by day may be less than solid. It errs toward yes.
+    pub fn may_have_holes(&self) -> bool {
+        self.material.day.as_ref().is_some_and(|day| day.has_holes_under(self.uvs()))
+    }
+
     /// What it does to a car's shape. One texture often holds both panels and windows, so it is
     /// judged by its own texels.
     pub fn triangle(&self) -> Triangle {
         let material = self.material;
-        let has_alpha = material.day.as_ref().is_some_and(|day| day.alpha != Alpha::Opaque);
         let blend = match material.blend() {
             _ if material.is_glow() => Blend::Additive,
             Blend::Glass if !material.takes_two_passes() => Blend::Glass,
-            _ if !has_alpha => Blend::Opaque,
+            _ if !self.may_have_holes() => Blend::Opaque,
             _ => {
                 let alphas = Self::spread(TEXELS_A_SIDE).map(|at| self.texel(at, TimeOfDay::Day).w);
                 let (holes, glass) = alphas.fold((0, 0), |(holes, glass), alpha| {

@@ -51,26 +51,29 @@ impl Mip<'_> {
     }
 
     /// `uv` along one axis, brought within 0 to 1 and scaled to texels.
-    #[inline]
+    #[inline(always)]
     fn place(&self, uv: Vec2, repeat: [bool; 2], axis: usize) -> (f32, usize) {
         let size = [self.width, self.height][axis];
         let at = uv[axis];
         // Several times faster than libm's floor.
         let floor = |at: f32| at as i64 as f32 - f32::from(at < at as i64 as f32);
-        let at = if repeat[axis] { (at - floor(at)).clamp(0.0, 1.0) } else { at.clamp(0.0, 1.0) };
-        (if at.is_finite() { at * size as f32 } else { 0.0 }, size as usize - 1)
+        let at = match at {
+            0.0..1.0 => at,
+            _ if at.is_nan() => 0.0,
+            _ if repeat[axis] => (at - floor(at)).clamp(0.0, 1.0),
+            _ => at.clamp(0.0, 1.0),
+        };
+        (at * size as f32, size as usize - 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nearest(&self, uv: Vec2, repeat: [bool; 2]) -> Vec4 {
         if self.pixels.is_empty() {
             return Vec4::ONE;
         }
-        let texel = |axis: usize| {
-            let (at, last) = self.place(uv, repeat, axis);
-            (at as u32 as usize).min(last)
-        };
-        as_floats(self.pixels[texel(1) * self.width as usize + texel(0)]) / 255.0
+        let ((x, last_x), (y, last_y)) = (self.place(uv, repeat, 0), self.place(uv, repeat, 1));
+        let (x, y) = ((x as u32 as usize).min(last_x), (y as u32 as usize).min(last_y));
+        as_floats(self.pixels[y * self.width as usize + x]) / 255.0
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! The box that stands behind the windows while the interior is left out.
 
 use glam::Vec3;
-use railod_mesh::{Bounds, Material, Mesh};
+use railod_mesh::{Bounds, Material, Mesh, TimeOfDay};
 
 use crate::look::{Look, mean};
 use crate::subject::Subject;
@@ -19,7 +19,9 @@ impl Subject<'_> {
         let faces = self.survey.mesh().faces();
         let interior = faces.filter(|face| is_interior(self.survey.part_of(face.index)));
         let looks = interior.filter(|face| !face.material.is_glow()).map(|face| {
-            let (look, alpha) = Look::at(&face, Vec3::splat(1.0 / 3.0));
+            let middle = Vec3::splat(1.0 / 3.0);
+            let texel = face.texel(middle, TimeOfDay::Day);
+            let (look, alpha) = (Look::at(&face, middle, texel), texel.w);
             let weight = face.area_vector().length() * alpha * face.material.color.w;
             (look * weight, weight)
         });

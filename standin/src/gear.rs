@@ -32,8 +32,13 @@ pub(crate) fn gear(
     along: Range<usize>,
     most: usize,
 ) -> Vec<Gear> {
-    let slice = |z| (0..floor).filter_map(|y| Some((y, relief.flanks(y, z)?))).collect();
-    let slices: Vec<Vec<(usize, (f32, f32))>> = along.clone().map(slice).collect();
+    // Row by row, as the survey lies in memory.
+    let mut slices: Vec<_> = along.clone().map(|_| Vec::with_capacity(floor)).collect();
+    for y in 0..floor {
+        for (slice, z) in slices.iter_mut().zip(along.clone()) {
+            slice.extend(relief.flanks(y, z).map(|flanks| (y, flanks)));
+        }
+    }
     let hits = |z: usize| slices[z - along.start].iter().copied();
     let depths = Series::new(along.clone().map(|z| hits(z).count() as f32 * relief.grid.cell));
     let width = |z| quantile(hits(z).map(|(_, (left, right))| right - left), 0.5).unwrap_or(0.0);

@@ -2,7 +2,7 @@
 
 use core::ops::{Add, AddAssign, Mul};
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 use railod_mesh::{Face, TimeOfDay, VertexColor, srgb};
 
 /// The light on a car's side on a fair day, where 1 is full white.
@@ -22,9 +22,8 @@ pub(crate) struct Look {
 }
 
 impl Look {
-    /// A point of a face, and its texel's alpha there.
-    pub(crate) fn at(face: &Face<'_>, weights: Vec3) -> (Self, f32) {
-        let texel = face.texel(weights, TimeOfDay::Day);
+    /// A point of a face, whose texel by day has been looked up.
+    pub(crate) fn at(face: &Face<'_>, weights: Vec3, texel: Vec4) -> Self {
         let day = face.fragment(weights, texel, TimeOfDay::Day);
         let stored = |linear: Vec3| Vec3A::from(srgb::encode(linear));
         let mut look = Self { day: stored(day.lit_by(Vec3::splat(DAYLIGHT))), ..Self::default() };
@@ -37,7 +36,7 @@ impl Look {
                 face.fragment(weights, face.texel(weights, TimeOfDay::Night), TimeOfDay::Night);
             look.night_glow = stored(night.lit_by(Vec3::ZERO));
         }
-        (look, texel.w)
+        look
     }
 
     /// Unlit paint of a linear grey.

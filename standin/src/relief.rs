@@ -1,11 +1,14 @@
 //! A car's surface as the eye sees it: through holes and glass.
 
+use alloc::vec;
 use alloc::vec::Vec;
 use core::cell::Cell;
 use core::ops::Range;
 
 use glam::Vec3;
-use railod_mesh::{Blend, Bounds, Face, Grid, Side, SideMap, Survey, SurveyHit, TimeOfDay};
+use railod_mesh::{
+    Blend, Bounds, Face, Grid, SOLID_ALPHA, Side, SideMap, Survey, SurveyHit, TimeOfDay, Triangle,
+};
 
 use crate::look::Look;
 use crate::series::{filled, quantile, sampled};
@@ -24,8 +27,6 @@ const WALL_SHARE: usize = 7;
 /// A row that spans this share of the body's width has a wall on each side.
 const WIDE: f32 = 0.75;
 
-/// A height that has not been looked for yet.
-const UNKNOWN: f32 = f32::INFINITY;
 /// What holds along a whole car is judged from this many slices. Of 4 cm each, a long car has 600.
 pub(crate) const SLICES: usize = 64;
 
@@ -43,6 +44,23 @@ pub(crate) struct Layer {
     pub(crate) is_glass: bool,
 }
 
+/// What a triangle is to a relief. Most need no closer look at each hit.
+#[derive(Clone, Copy, Default)]
+struct Role {
+    counts: bool,
+    may_leave_space: bool,
+    may_have_holes: bool,
+}
+
+/// How far out the outermost surface over a cell lies that is not a hole.
+#[derive(Clone, Copy)]
+enum Height {
+    None,
+    At(f32),
+    /// It may be this one's. A box asks for few, so each is looked into when it is first needed.
+    Unsure(SurveyHit),
+}
+
 /// The parts of a survey that a stand-in replaces.
 pub(crate) struct Relief<'a> {
     pub(crate) grid: Grid,
@@ -52,10 +70,8 @@ pub(crate) struct Relief<'a> {
     pub(crate) body: [Range<usize>; 3],
     survey: &'a Survey,
     /// For each of the survey's triangles.
-    counts: Vec<bool>,
-    /// The height of the outermost surface that is not a hole, or NaN where there is none. A box
-    /// asks for few of them, so each is found when it is first needed.
-    heights: [SideMap<Cell<f32>>; 5],
+    roles: Vec<Role>,
+    heights: [SideMap<Cell<Height>>; 5],
 }
 
 impl<'a> Relief<'a> {
@@ -64,61 +80,99 @@ impl<'a> Relief<'a> {
         let (survey, Bounds { min, max }) = (subject.survey, subject.body);
         let grid = survey.grid;
         let is_replaced = |index| (subject.replaces)(survey.part_of(index)) && counts(index);
+        let (space, mut roles) =
+            (surroundings(subject.body), vec![Role::default(); survey.triangles().len()]);
+        let well_inside = space.grown(Vec3::splat(-grid.cell));
+        for face in survey.mesh().faces().filter(|face| is_replaced(face.index)) {
+            let Some((Triangle { corners, .. }, _)) = survey.triangles().get(face.index) else {
+                continue;
+            };
+            roles[face.index] = Role {
+                counts: true,
+                may_leave_space: !corners.iter().all(|&corner| well_inside.contains(corner)),
+                may_have_holes: face.may_have_holes()
+                    || face.material.blend_at(SOLID_ALPHA).is_none(),
+            };
+        }
+        let plain_height = |hits: &[SurveyHit]| match hits
+            .iter()
+            .map(|&hit| (roles[hit.triangle()], hit))
+            .find(|(role, _)| role.counts)
+        {
+            Some((role, hit)) if role.may_leave_space | role.may_have_holes => Height::Unsure(hit),
+            Some((_, hit)) => Height::At(hit.height),
+            None => Height::None,
+        };
         Self {
+            heights: Side::ALL.map(|side| survey.map(side, |hits| Cell::new(plain_height(hits)))),
             grid,
-            space: surroundings(subject.body),
+            space,
             body: [0, 1, 2].map(|axis| grid.span(axis, min[axis], max[axis])),
             survey,
-            counts: (0..survey.triangles().len()).map(is_replaced).collect(),
-            heights: Side::ALL.map(|side| survey.map(side, |_| Cell::new(UNKNOWN))),
+            roles,
         }
     }
 
-    #[inline]
-    fn hits(&self, side: Side, cell: [usize; 3]) -> impl Iterator<Item = SurveyHit> {
-        self.survey.hits(side, cell).iter().copied().filter(move |&hit| {
-            self.counts[hit.triangle()] && self.space.contains(self.survey.point(side, cell, hit))
-        })
+    #[inline(always)]
+    fn counts(&self, side: Side, cell: [usize; 3], hit: SurveyHit) -> bool {
+        let role = self.roles[hit.triangle()];
+        role.counts
+            && (!role.may_leave_space || self.space.contains(self.survey.point(side, cell, hit)))
     }
 
     /// A long triangle that counts as opaque may still have its tip cut away, to shape a nose.
+    #[inline]
     fn is_hole(&self, side: Side, cell: [usize; 3], hit: SurveyHit) -> bool {
         let is_clear = |(face, weights): (Face<'_>, Vec3)| {
-            face.material.blend() != Blend::Opaque
-                && face.material.blend_at(face.texel(weights, TimeOfDay::Day).w).is_none()
+            face.material.blend_at(face.texel(weights, TimeOfDay::Day).w).is_none()
         };
-        self.survey.face(side, cell, hit).is_none_or(is_clear)
+        self.roles[hit.triangle()].may_have_holes
+            && self.survey.face(side, cell, hit).is_none_or(is_clear)
     }
 
     /// The outermost point over a cell, whose index along the line of sight is ignored.
     #[inline]
     pub(crate) fn point(&self, side: Side, cell: [usize; 3]) -> Option<Vec3> {
         let height = self.heights[side as usize].get(cell)?;
-        if height.get() == UNKNOWN {
-            height.set(self.find_height(side, cell));
+        if let Height::Unsure(first) = height.get() {
+            height.set(self.find_height(side, cell, first));
         }
-        (!height.get().is_nan()).then(|| self.grid.point(side, cell, height.get()))
+        let Height::At(height) = height.get() else { return None };
+        Some(self.grid.point(side, cell, height))
     }
 
-    fn find_height(&self, side: Side, cell: [usize; 3]) -> f32 {
-        let outermost = self.hits(side, cell).find(|&hit| !self.is_hole(side, cell, hit));
-        outermost.map_or(f32::NAN, |hit| hit.height)
+    fn find_height(&self, side: Side, cell: [usize; 3], first: SurveyHit) -> Height {
+        let is_solid =
+            |hit: &&_| self.counts(side, cell, **hit) && !self.is_hole(side, cell, **hit);
+        let behind =
+            || self.survey.hits(side, cell).iter().filter(|&&hit| hit != first).find(is_solid);
+        Some(&first)
+            .filter(is_solid)
+            .or_else(behind)
+            .map_or(Height::None, |hit| Height::At(hit.height))
     }
 
     /// What shows over a cell, from the outermost surface to the first solid one.
     pub(crate) fn layers(&self, side: Side, cell: [usize; 3]) -> impl Iterator<Item = Layer> {
-        let mut open = 1.0;
-        let mut hits = self.hits(side, cell);
+        let (mut open, mut hits) = (1.0, self.survey.hits(side, cell).iter());
         core::iter::from_fn(move || {
-            hits.by_ref().take_while(move |_| open > 0.0).find_map(|hit| {
-                let (face, weights) = self.survey.face(side, cell, hit)?;
-                let (look, alpha) = Look::at(&face, weights);
-                let is_glass = face.material.blend_at(alpha)? != Blend::Opaque;
-                let hides = if is_glass { (alpha * face.material.color.w).min(1.0) } else { 1.0 };
-                let share = open * hides;
+            while open > 0.0 {
+                let hit = *hits.find(|&&hit| self.counts(side, cell, hit))?;
+                let Some((face, weights)) = self.survey.face(side, cell, hit) else { continue };
+                let texel = face.texel(weights, TimeOfDay::Day);
+                let Some(blend) = face.material.blend_at(texel.w) else { continue };
+                let is_glass = blend != Blend::Opaque;
+                let hides = if is_glass { (texel.w * face.material.color.w).min(1.0) } else { 1.0 };
+                let (share, look) = (open * hides, Look::at(&face, weights, texel));
                 open -= share;
-                Some(Layer { point: self.survey.point(side, cell, hit), look, share, is_glass })
-            })
+                return Some(Layer {
+                    point: self.survey.point(side, cell, hit),
+                    look,
+                    share,
+                    is_glass,
+                });
+            }
+            None
         })
     }
 

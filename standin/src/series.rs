@@ -103,24 +103,29 @@ pub(crate) fn cuts(
     price: f64,
     error: impl Fn(usize, usize) -> f64,
 ) -> Vec<usize> {
-    // By end and by the number of pieces allowed: the least cost, and where the last piece starts.
-    let mut best = vec![vec![(0.0, 0); most + 1]];
+    // By the number of pieces allowed and by end: the least cost, and where the last piece starts.
+    let mut least = vec![vec![f64::INFINITY; length + 1]; most + 1];
+    least.iter_mut().for_each(|by_end| by_end[0] = 0.0);
+    let (mut starts, mut costs) = (vec![vec![0; length + 1]; most + 1], Vec::new());
     for to in 1..=length {
-        let mut row = vec![(f64::INFINITY, 0); most + 1];
-        for (from, before) in best.iter().enumerate() {
-            let cost = error(from, to) + price;
-            for pieces in 1..=most {
-                if before[pieces - 1].0 + cost < row[pieces].0 {
-                    row[pieces] = (before[pieces - 1].0 + cost, from);
+        costs.clear();
+        costs.extend((0..to).map(|from| error(from, to) + price));
+        // Nothing follows the last piece, and nothing comes before the first.
+        for pieces in 1..most + usize::from(to == length) {
+            let before = &least[pieces - 1][..if pieces == 1 { 1 } else { to }];
+            let mut best = (f64::INFINITY, 0);
+            for (from, (before, cost)) in before.iter().zip(&costs).enumerate() {
+                if before + cost < best.0 {
+                    best = (before + cost, from);
                 }
             }
+            (least[pieces][to], starts[pieces][to]) = best;
         }
-        best.push(row);
     }
     let mut cuts = vec![length];
     let (mut end, mut pieces) = (length, most);
     while end > 0 {
-        (end, pieces) = (best[end][pieces].1, pieces.saturating_sub(1));
+        (end, pieces) = (starts[pieces][end], pieces.saturating_sub(1));
         cuts.push(end);
     }
     cuts.reverse();

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use glam::{Vec3, Vec4};
 use railod_mesh::{Face, LampPoint, TimeOfDay, Triangle};
 
+pub(crate) use self::sheets::Sheets;
 use self::sheets::{Piece, lit_pieces};
 use self::shine::{Shine, merged};
 use crate::clusters::lit_clusters;
@@ -47,16 +48,20 @@ pub struct Lamp {
 }
 
 pub(crate) fn find(parts: &[Part], shell: &Shell) -> Vec<Lamp> {
-    let mut lamps = Vec::new();
+    // The states of a sign often have the same triangles, and so the same shines.
+    let (mut lamps, mut known, mut shines) = (Vec::new(), Vec::new(), Vec::new());
     for (part, states) in parts.iter().map(|part| &part.states).enumerate() {
         for (state, (pieces, triangles)) in states.iter().map(lit_pieces).enumerate() {
-            let clusters = lit_clusters(&triangles);
-            let shines =
-                clusters.iter().filter_map(|cluster| Shine::of(shell, &triangles, cluster));
-            lamps.extend(merged(shines.collect()).into_iter().filter_map(|shine| {
+            if triangles != known {
+                let clusters = lit_clusters(&triangles);
+                let each = clusters.iter().filter_map(|it| Shine::of(shell, &triangles, it));
+                shines = merged(each.collect());
+            }
+            lamps.extend(shines.iter().filter_map(|shine| {
+                let (facing, radius) =
+                    Some(shine.facing_and_radius()).filter(|it| it.1 >= SMALLEST)?;
                 let members = shine.members.iter().map(|&at| (&pieces[at], &triangles[at]));
                 let (color, filled) = light_of(members)?;
-                let (facing, radius) = shine.facing_and_radius();
                 let (centre, radius) = (shine.centre, radius * libm::sqrtf(filled));
                 let faces: BTreeSet<usize> =
                     shine.members.iter().map(|&at| pieces[at].index).collect();
@@ -71,6 +76,7 @@ pub(crate) fn find(parts: &[Part], shell: &Shell) -> Vec<Lamp> {
                     triangles,
                 })
             }));
+            known = triangles;
         }
     }
     lamps
@@ -83,9 +89,10 @@ fn light_of<'a>(
 ) -> Option<(Vec3, f32)> {
     let side = (TEXELS / pieces.len().max(1)).isqrt().clamp(3, 12) as u32;
     let (mut area, mut light, mut color) = (0.0, 0.0, Vec4::ZERO);
+    let spread: Vec<Vec3> = Face::spread(side).collect();
     for (piece, triangle) in pieces {
         let weight = triangle.area();
-        for weights in Face::spread(side).map(|own| piece.weights(own)) {
+        for weights in spread.iter().map(|&own| piece.weights(own)) {
             let texel = piece.face.texel(weights, TimeOfDay::Night);
             let point = piece.face.fragment(weights, texel, TimeOfDay::Night);
             let own = if point.emissive == Vec3::ZERO { point.color } else { point.emissive };

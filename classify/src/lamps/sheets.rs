@@ -6,8 +6,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use glam::Vec3;
-use railod_mesh::{Alpha, CUT_OUT_THRESHOLD, Face, TimeOfDay, Triangle, srgb};
+use glam::{Vec2, Vec3};
+use railod_mesh::{Alpha, CUT_OUT_THRESHOLD, Face, Mesh, Triangle, srgb};
 
 use crate::part::State;
 
@@ -42,17 +42,37 @@ fn mix([a, b, c]: [Vec3; 3], weights: Vec3) -> Vec3 {
     a * weights.x + b * weights.y + c * weights.z
 }
 
+/// The sheets of a state that shine only in places: each one's place among its triangles, in order, and its pieces.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Sheets(Vec<(usize, Vec<[Vec3; 3]>)>);
+
+impl Sheets {
+    pub(crate) fn of(mesh: &Mesh, triangles: &[Triangle]) -> Self {
+        let sheets = lit(mesh, triangles).filter_map(|(index, face, triangle)| {
+            Some((index, face, pieces_a_side(&face, triangle)?))
+        });
+        let sheets: Vec<_> = sheets.take(MOST_SHEETS + 1).collect();
+        let cut = sheets.iter().filter(|_| sheets.len() <= MOST_SHEETS);
+        Self(cut.filter_map(|(index, face, side)| Some((*index, shining(face, *side)?))).collect())
+    }
+}
+
+fn lit<'a>(
+    mesh: &'a Mesh,
+    triangles: &'a [Triangle],
+) -> impl Iterator<Item = (usize, Face<'a>, &'a Triangle)> {
+    let faces = mesh.faces().zip(triangles).enumerate();
+    let faces = faces.map(|(index, (face, triangle))| (index, face, triangle));
+    faces.filter(|(.., triangle)| triangle.lit && triangle.is_sound())
+}
+
 /// Each piece, and the same as a triangle in the car's space.
 pub(super) fn lit_pieces(state: &State) -> (Vec<Piece<'_>>, Vec<Triangle>) {
-    let faces = state.mesh.faces().zip(&state.triangles).enumerate();
-    let lit = faces.filter(|(_, (_, triangle))| triangle.lit && triangle.is_sound());
-    let sheets = lit.clone().filter_map(|(_, (face, triangle))| pieces_a_side(&face, triangle));
-    let cuts_sheets = sheets.take(MOST_SHEETS + 1).count() <= MOST_SHEETS;
     let (mut pieces, mut triangles) = (Vec::new(), Vec::new());
-    lit.for_each(|(index, (face, triangle))| {
-        let side = cuts_sheets.then(|| pieces_a_side(&face, triangle)).flatten();
-        let shining = side.and_then(|side| shining(&face, side));
-        for &corners in shining.as_deref().unwrap_or(&[Vec3::AXES]) {
+    let mut sheets = state.sheets.0.iter().peekable();
+    lit(&state.mesh, &state.triangles).for_each(|(index, face, triangle)| {
+        let shining = sheets.next_if(|sheet| sheet.0 == index).map(|sheet| &sheet.1[..]);
+        for &corners in shining.unwrap_or(&[Vec3::AXES]) {
             let place = |corner: usize| mix(triangle.corners, corners[corner]);
             pieces.push(Piece { face, index, corners });
             triangles.push(Triangle { corners: [place(0), place(1), place(2)], ..*triangle });
@@ -73,16 +93,23 @@ fn pieces_a_side(face: &Face<'_>, Triangle { corners: [a, b, c], .. }: &Triangle
 /// Cuts a face into `side` squared like it, and keeps those that shine. `None` if many do.
 fn shining(face: &Face<'_>, side: u32) -> Option<Vec<[Vec3; 3]>> {
     let at = |i: u32, j: u32| Vec3::new((side - i - j) as f32, i as f32, j as f32) / side as f32;
-    let shines = |piece: &[Vec3; 3]| {
-        let texel = face.texel(mix(*piece, Vec3::splat(1.0 / 3.0)), TimeOfDay::Day);
-        texel.w >= CUT_OUT_THRESHOLD && srgb::decode(texel.truncate()).max_element() >= BRIGHT
+    let (texture, [a, b, c]) = (face.material.day.as_ref()?, face.uvs());
+    let (right_step, up_step) = ((b - a) / side as f32, (c - a) / side as f32);
+    let bright = srgb::encode(Vec3::splat(BRIGHT)).x;
+    let shines = |uv: Vec2| {
+        let texel = texture.texel(uv, face.material.repeat);
+        (texel.w >= CUT_OUT_THRESHOLD) & (texel.truncate().max_element() >= bright)
     };
-    let mut pieces = Vec::new();
+    let (mut pieces, to_middle) = (Vec::new(), (right_step + up_step) / 3.0);
     for i in 0..side {
         for j in 0..side - i {
-            let (right, up) = (at(i + 1, j), at(i, j + 1));
-            pieces.extend(Some([at(i, j), right, up]).filter(shines));
-            pieces.extend((i + j + 1 < side).then(|| [right, at(i + 1, j + 1), up]).filter(shines));
+            let middle = a + right_step * i as f32 + up_step * j as f32 + to_middle;
+            if shines(middle) {
+                pieces.push([at(i, j), at(i + 1, j), at(i, j + 1)]);
+            }
+            if i + j + 1 < side && shines(middle + to_middle) {
+                pieces.push([at(i + 1, j), at(i + 1, j + 1), at(i, j + 1)]);
+            }
         }
         if SHINING_ONE_IN * pieces.len() as u32 > side * side {
             return None;

@@ -39,6 +39,36 @@ impl<T> SideMap<T> {
         self.values.get(self.window.index(cell)?)
     }
 
+    /// Visits each cell that has a value, row by row.
+    #[inline(always)]
+    pub fn visit(&self, mut visit: impl FnMut([usize; 3], &T)) {
+        let Window { side, first, size } = self.window;
+        for (values, row) in self.values.chunks(size[0].max(1)).zip(first[1]..) {
+            for (value, column) in values.iter().zip(first[0]..) {
+                visit(side.cell([column, row]), value);
+            }
+        }
+    }
+
+    /// Makes another value from each.
+    #[inline]
+    pub fn map<U>(&self, mut value: impl FnMut([usize; 3], &T) -> U) -> SideMap<U> {
+        let mut values = Vec::with_capacity(self.values.len());
+        self.visit(|cell, own| values.push(value(cell, own)));
+        SideMap { window: self.window, values }
+    }
+
+    /// The values of two columns and two rows, row by row from the least of each. `None` unless it has all four.
+    #[inline]
+    pub fn square(&self, [column, row]: [usize; 2]) -> Option<[&T; 4]> {
+        let Window { first, size: [width, height], .. } = self.window;
+        let (column, row) = (column.wrapping_sub(first[0]), row.wrapping_sub(first[1]));
+        (column < width.saturating_sub(1) && row < height.saturating_sub(1)).then(|| {
+            let values = &self.values[row * width + column..][..width + 2];
+            [&values[0], &values[1], &values[width], &values[width + 1]]
+        })
+    }
+
     /// The values that some columns of a row have, after how many of those columns that have none.
     #[inline]
     pub fn row(&self, row: usize, columns: Range<usize>) -> (usize, &[T]) {

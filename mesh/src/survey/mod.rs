@@ -10,7 +10,7 @@ use glam::Vec3;
 
 pub use self::grid::{Grid, Side};
 pub use self::map::SideMap;
-use self::view::SideView;
+use self::view::{SideView, Spans};
 use crate::blend::Blend;
 use crate::bounds::Bounds;
 use crate::face::Face;
@@ -78,7 +78,7 @@ impl Survey {
         let shapes = triangles.iter().map(|(triangle, _)| triangle).zip(0..);
         let shapes = shapes.filter(|(shape, _)| shape.is_sound() && shape.blend != Blend::Additive);
         let grid = Grid::over(region, anchor, shapes.clone().map(|(shape, _)| shape));
-        let mut spans = Vec::new();
+        let mut spans = Spans::default();
         let views = Side::ALL.map(|side| SideView::draw(&grid, side, shapes.clone(), &mut spans));
         let surfaces = (0..triangles.len()).map(|index| mesh.surface_of(index) as u32).collect();
         Self { grid, mesh, triangles, surfaces, views }
@@ -101,7 +101,7 @@ impl Survey {
     }
 
     /// The surfaces over a cell, from the outermost. Its index along the line of sight is ignored.
-    #[inline]
+    #[inline(always)]
     pub fn hits(&self, side: Side, cell: [usize; 3]) -> &[SurveyHit] {
         self.views[side as usize].hits(cell)
     }
@@ -142,7 +142,7 @@ impl Survey {
     }
 
     /// The face that a hit over a cell lies on, and its corners' weights there.
-    #[inline]
+    #[inline(always)]
     pub fn face(&self, side: Side, cell: [usize; 3], hit: SurveyHit) -> Option<(Face<'_>, Vec3)> {
         let (centre, [a, b, c]) = (self.grid.centre(cell), self.triangle(hit).corners);
         let (a, b, c) = (side.flat(a - centre), side.flat(b - centre), side.flat(c - centre));

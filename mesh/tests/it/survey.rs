@@ -1,11 +1,25 @@
 use glam::Vec3;
 use proptest::prelude::*;
-use railod_mesh::{Bounds, Material, Mesh, Side, Survey};
+use railod_mesh::{Bounds, Material, Mesh, Side, Survey, Triangle};
 
 use crate::shapes::vectors;
 
 proptest! {
     #![proptest_config(crate::seeded(32))]
+
+    #[test]
+    fn every_line_of_sight_is_in_order_and_the_later_of_two_in_a_plane_is_first(
+        corners in prop::collection::vec([vectors(1.0), vectors(1.0), vectors(1.0)], 1..12),
+    ) {
+        let twice = corners.iter().chain(&corners).map(|&corners| Triangle { two_sided: true, ..Triangle::new(corners) });
+        let survey = Survey::of(twice.collect(), Bounds { min: Vec3::splat(-1.1), max: Vec3::splat(1.1) }, Vec3::ZERO);
+        for side in Side::ALL {
+            survey.visit(side, |_, hits| {
+                assert!(hits.is_sorted_by(|a, b| (a.height, a.triangle()) > (b.height, b.triangle())));
+                assert_eq!(2 * hits.iter().filter(|hit| hit.triangle() < corners.len()).count(), hits.len());
+            });
+        }
+    }
 
     #[test]
     fn nested_boxes_are_met_from_the_outermost_and_a_glow_not_at_all(centre in vectors(50.0), half in vectors(1.0)) {

@@ -51,21 +51,28 @@ impl<'a> Placed<'a> {
 
     /// Every state of every part, to be sorted. Their paths are left empty.
     pub fn parts(&self) -> Vec<Part> {
-        let convert = |(part, pose): (&railod_models::Part, &Pose)| {
-            let placed = |state: &railod_models::State| {
-                State::placed(Arc::clone(&state.mesh), self.transform * pose.transform)
+        self.parts_like(&[])
+    }
+
+    /// The same, copying each state that one of some `earlier` lists of parts has in the same place.
+    pub(super) fn parts_like(&self, earlier: &[&[Part]]) -> Vec<Part> {
+        let convert = |(index, (part, pose)): (usize, (&railod_models::Part, &Pose))| {
+            let transform = self.transform * pose.transform;
+            let placed = |(number, state): (usize, &Option<railod_models::State>)| {
+                let Some(railod_models::State { mesh, .. }) = state else {
+                    return State::default();
+                };
+                let mut known = earlier.iter().filter_map(|it| it.get(index)?.states.get(number));
+                let known = known.find(|it| it.is_of(mesh, transform)).cloned();
+                known.unwrap_or_else(|| State::placed(Arc::clone(mesh), transform))
             };
             Part {
-                states: part
-                    .states
-                    .iter()
-                    .map(|state| state.as_ref().map(placed).unwrap_or_default())
-                    .collect(),
+                states: part.states.iter().enumerate().map(placed).collect(),
                 shown: pose.state,
                 moves: part.animation.as_ref().is_some_and(|animation| animation.moves()),
                 ..Part::default()
             }
         };
-        self.model.parts.iter().zip(self.poses).map(convert).collect()
+        self.model.parts.iter().zip(self.poses).enumerate().map(convert).collect()
     }
 }

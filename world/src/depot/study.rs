@@ -38,7 +38,9 @@ impl Study {
         overrides: &[Option<Override>],
         earlier: &[Weak<Self>],
     ) -> Arc<Self> {
-        let mut parts = exterior.parts();
+        let earlier: Vec<_> = earlier.iter().filter_map(Weak::upgrade).collect();
+        let mut parts =
+            exterior.parts_like(&Vec::from_iter(earlier.iter().map(|it| &it.parts[..])));
         for ((part, source), &listed) in parts.iter_mut().zip(&exterior.model.parts).zip(overrides)
         {
             let first = source.states.iter().flatten().next();
@@ -53,8 +55,7 @@ impl Study {
             shown.map(|(_, mesh, pose)| State::placed(Arc::clone(mesh), pose.transform))
         });
         let bogies: Vec<_> = bogies.collect();
-        let mut earlier = earlier.iter().filter_map(Weak::upgrade);
-        let same = earlier.find(|it| it.bogies == bogies && it.parts == parts);
+        let same = earlier.into_iter().find(|it| it.bogies == bogies && it.parts == parts);
         same.unwrap_or_else(|| Arc::new(Self::new(parts, bogies)))
     }
 
