@@ -55,7 +55,7 @@ impl Demo {
         samples::unpack(&self.out)?;
         let train = samples::train_in(&self.out);
         let args = TrainArgs { preset: Some(Preset::Balanced), ..TrainArgs::default() };
-        let (depot, stock) = args.train(&train, Holding::Whole, console)?;
+        let (depot, stock) = args.train(&train, Holding::Reduced, console)?;
         let diagnostics = depot.loader().take_diagnostics();
         console.report(&diagnostics);
 

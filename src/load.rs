@@ -22,7 +22,7 @@ const HELD_SIDE: u32 = 256;
 /// How much of each texture a load keeps.
 #[derive(Clone, Copy)]
 pub(crate) enum Holding {
-    /// For baking and measuring, which draw on the processor.
+    /// For baking and measuring, which draw without the renderer.
     Whole,
     /// Enough for all else. The renderer decodes a larger one again.
     Reduced,

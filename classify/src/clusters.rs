@@ -7,6 +7,7 @@ use railod_mesh::{Blend, Triangle};
 
 /// Corners within about 2 mm are one.
 const STEPS_A_METRE: f32 = 500.0;
+/// What a corner's place and kind leave of 128.
 const INDEX_BITS: u32 = 31;
 
 /// The indices of the sound, lit triangles, grouped by shared corners. Glows and lenses are kept apart.

@@ -94,11 +94,9 @@ impl<'a> Relief<'a> {
                     || face.material.blend_at(SOLID_ALPHA).is_none(),
             };
         }
-        let plain_height = |hits: &[SurveyHit]| match hits
-            .iter()
-            .map(|&hit| (roles[hit.triangle()], hit))
-            .find(|(role, _)| role.counts)
-        {
+        let counted =
+            |&hit: &SurveyHit| Some((roles[hit.triangle()], hit)).filter(|it| it.0.counts);
+        let plain_height = |hits: &[SurveyHit]| match hits.iter().find_map(counted) {
             Some((role, hit)) if role.may_leave_space | role.may_have_holes => Height::Unsure(hit),
             Some((_, hit)) => Height::At(hit.height),
             None => Height::None,

@@ -2,6 +2,7 @@
 
 mod grid;
 mod map;
+mod spans;
 mod view;
 
 use alloc::vec::Vec;
@@ -10,7 +11,8 @@ use glam::Vec3;
 
 pub use self::grid::{Grid, Side};
 pub use self::map::SideMap;
-use self::view::{SideView, Spans};
+use self::spans::Spans;
+use self::view::SideView;
 use crate::blend::Blend;
 use crate::bounds::Bounds;
 use crate::face::Face;
@@ -79,7 +81,8 @@ impl Survey {
         let shapes = shapes.filter(|(shape, _)| shape.is_sound() && shape.blend != Blend::Additive);
         let grid = Grid::over(region, anchor, shapes.clone().map(|(shape, _)| shape));
         let mut spans = Spans::default();
-        let views = Side::ALL.map(|side| SideView::draw(&grid, side, shapes.clone(), &mut spans));
+        let views =
+            Side::ALL.map(|side| SideView::of(spans.find(&grid, side, shapes.clone()), &spans));
         let surfaces = (0..triangles.len()).map(|index| mesh.surface_of(index) as u32).collect();
         Self { grid, mesh, triangles, surfaces, views }
     }

@@ -1,4 +1,4 @@
-//! Textures that are only to be drawn, and so are held small.
+//! Textures that are held small.
 
 use std::panic::{AssertUnwindSafe, RefUnwindSafe};
 use std::path::Path;
