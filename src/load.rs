@@ -23,6 +23,7 @@ const HELD_SIDE: u32 = 256;
 #[derive(Clone, Copy)]
 pub(crate) enum Holding {
     /// For baking and measuring, which draw without the renderer.
+    #[cfg(feature = "bake")]
     Whole,
     /// Enough for all else. The renderer decodes a larger one again.
     Reduced,
@@ -72,6 +73,7 @@ impl TrainArgs {
     ) -> (Depot, Result<T>) {
         let (loader, _progress) = self.read.loader(files);
         let loader = match holding {
+            #[cfg(feature = "bake")]
             Holding::Whole => loader,
             Holding::Reduced => loader.holding_textures_within(HELD_SIDE),
         };
