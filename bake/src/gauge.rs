@@ -11,8 +11,9 @@ use railod_world::{CarKind, CarLevel, CarModel, Mount};
 
 use crate::far::far_model;
 use crate::figure::{Cost, Figure};
+use crate::photograph::photograph;
 use crate::states::telling_states;
-use crate::viewpoints::{FEWER_VIEWS, SHOWN_AZIMUTH, VIEWS, Viewpoints, photograph};
+use crate::viewpoints::{FEWER_VIEWS, SHOWN_AZIMUTH, VIEWS, Viewpoints};
 use crate::{Cancel, Comparison};
 
 /// Each class's name, and its sRGB colour in [`Gauge::classes`].

@@ -1,20 +1,17 @@
 //! Image error, from a ring of views round a car.
 
 use std::f32::consts::TAU;
-use std::ops::{Add, Mul};
 
 use glam::Vec3;
-use nv_flip::{FlipImageFloat, FlipImageRgb8};
-use railod_mesh::{Bounds, Camera, Frame, Lens, Mesh, Picture, TimeOfDay, render, srgb};
-use railod_world::{Sky, tone_map};
+use railod_mesh::{Bounds, Camera, Lens, Mesh, Picture, TimeOfDay};
 use rayon::prelude::*;
 
 use crate::Cancel;
+use crate::flip::{MARGIN, error_map, summed_error};
+use crate::photograph::{Photographs, photograph};
 
 const SCREEN: [usize; 2] = [1920, 1080];
 const FOV_DEGREES: f32 = 45.0;
-/// A 24-inch monitor of 1080 lines, at 0.7 m.
-const PIXELS_A_DEGREE: f32 = 44.0;
 /// How many views go round a car that is small on screen, and one that is large.
 pub(crate) const VIEWS: [usize; 2] = [12, 6];
 /// The same for each state but the default one, from which it differs only in places.
@@ -25,14 +22,8 @@ const LARGE_ON_SCREEN: f32 = 450.0;
 const ELEVATIONS: [f32; 2] = [1.0, 15.0];
 /// A raised view of the front and the right flank.
 pub(crate) const SHOWN_AZIMUTH: f32 = TAU / 8.0;
-/// As wide as FLIP's filters reach, so that cropping changes nothing.
-const MARGIN: usize = 8;
-const SUPERSAMPLING: usize = 4;
-/// A car that is large on screen is supersampled less, to stay within this, but at least 2 x 2.
-const MOST_SAMPLES: usize = 150_000;
 /// Parts parked further than this from the body are out of the picture.
 const SURROUNDINGS: Vec3 = Vec3::new(2.0, 3.0, 6.0);
-const SKIES: [Sky; 2] = [Sky::DAY, Sky::NIGHT];
 
 /// A level beside full detail, from one side.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,88 +49,6 @@ pub(crate) fn pixels_a_metre(distance: f32) -> f32 {
     SCREEN[1] as f32 / 2.0 / (FOV_DEGREES / 2.0).to_radians().tan() / distance
 }
 
-/// A colour under each of [`SKIES`], so that one pass draws both.
-#[derive(Clone, Copy, Default)]
-struct DayAndNight([Vec3; 2]);
-
-impl Add for DayAndNight {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self([self.0[0] + other.0[0], self.0[1] + other.0[1]])
-    }
-}
-
-impl Mul<f32> for DayAndNight {
-    type Output = Self;
-
-    fn mul(self, by: f32) -> Self {
-        Self([self.0[0] * by, self.0[1] * by])
-    }
-}
-
-/// Supersampled pictures by day and by night.
-struct Photographs {
-    pictures: [Picture; 2],
-    coverage: Vec<f32>,
-}
-
-impl Photographs {
-    fn take(mesh: &Mesh, camera: &Camera) -> Self {
-        let pixels = (camera.size.element_product() as usize).max(1);
-        let factor = (MOST_SAMPLES / pixels).isqrt().clamp(2, SUPERSAMPLING);
-        let enlarged = camera.enlarged(factor);
-        let changes_at_night =
-            !mesh.colors.is_empty() || mesh.surfaces.iter().any(|it| it.material.night.is_some());
-        let both = render(mesh, &enlarged, |fragment| {
-            let under =
-                |sky: &Sky| srgb::encode(tone_map(fragment.lit_by(sky.light(fragment.normal))));
-            DayAndNight([
-                under(&SKIES[0]),
-                if changes_at_night { Vec3::ZERO } else { under(&SKIES[1]) },
-            ])
-        });
-        let Frame { size, values, coverage, .. } = both.shrunk(factor);
-        let pictures = [0, 1].map(|time| {
-            let sky = &SKIES[time];
-            let frame = if sky.night && changes_at_night {
-                sky.render(mesh, &enlarged).shrunk(factor)
-            } else {
-                let (values, coverage) =
-                    (values.iter().map(|it| it.0[time]).collect(), coverage.clone());
-                Frame { size, values, coverage, depth: vec![], triangle: vec![], seen: vec![] }
-            };
-            // The sky at the horizon is what lies behind a distant train.
-            frame.over(srgb::encode(sky.horizon))
-        });
-        Self { pictures, coverage }
-    }
-}
-
-pub(crate) fn photograph(mesh: &Mesh, camera: &Camera, time: TimeOfDay) -> Picture {
-    let [day, night] = Photographs::take(mesh, camera).pictures;
-    if time == TimeOfDay::Night { night } else { day }
-}
-
-/// The mean FLIP error of a picture against a reference, from 0 to 1, on a 24-inch monitor of 1080
-/// lines at 0.7 m. `None` unless they are of one size.
-pub fn picture_error(reference: &Picture, other: &Picture) -> Option<f32> {
-    let is_whole =
-        |it: &Picture| it.pixels.len() as u64 == u64::from(it.size.x) * u64::from(it.size.y);
-    let fits = reference.size == other.size && is_whole(reference) && is_whole(other);
-    (fits && !other.pixels.is_empty()).then(|| {
-        let errors = flip(reference, other).to_vec();
-        (errors.iter().map(|&error| f64::from(error)).sum::<f64>() / errors.len() as f64) as f32
-    })
-}
-
-fn flip(full: &Picture, level: &Picture) -> FlipImageFloat {
-    let image = |picture: &Picture| {
-        FlipImageRgb8::with_data(picture.size.x, picture.size.y, picture.pixels.as_flattened())
-    };
-    nv_flip::flip(image(full), image(level), PIXELS_A_DEGREE)
-}
-
 impl Viewpoints {
     /// Mean FLIP error, from 0 to 1, over the pixels that either picture covers in all the views: by
     /// day or by night, whichever is worse. `None` if neither covers any.
@@ -162,14 +71,11 @@ impl Viewpoints {
             Some([0, 1].map(|time| {
                 let [full, level] = both.each_ref().map(|taken| &taken.pictures[time]);
                 // A glow covers nothing, and counts only where it is not the same in both.
-                let counts = |&pixel: &usize| {
+                let counts = |pixel: usize| {
                     both.iter().any(|taken| taken.coverage[pixel] > 0.0)
                         || full.pixels[pixel] != level.pixels[pixel]
                 };
-                let errors = flip(full, level).to_vec();
-                (0..errors.len()).filter(counts).fold((0.0, 0_usize), |(sum, count), pixel| {
-                    (sum + f64::from(errors[pixel]), count + 1)
-                })
+                summed_error(full, level, &Vec::from_iter((0..full.pixels.len()).map(counts)))
             }))
         };
         // Summed in order, so that the result does not depend on the threads.
@@ -186,9 +92,7 @@ impl Viewpoints {
         let camera =
             self.camera(SHOWN_AZIMUTH, ELEVATIONS[1], distance, self.bounds([full, level]))?;
         let [full, level] = [full, level].map(|mesh| photograph(mesh, &camera, TimeOfDay::Day));
-        let colors = flip(&full, &level).apply_color_lut(&nv_flip::magma_lut()).to_vec();
-        let error_map = Picture { pixels: colors.as_chunks().0.to_vec(), ..full };
-        Some(Comparison { error_map, full, level })
+        Some(Comparison { error_map: error_map(&full, &level), full, level })
     }
 
     /// A raised view of a mesh, from where the car is about `width` pixels long.

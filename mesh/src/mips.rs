@@ -5,6 +5,7 @@ use alloc::borrow::Cow;
 use glam::{UVec2, Vec2, Vec4};
 
 use crate::halving::halved;
+use crate::square::{Square, as_floats};
 
 /// One level of a texture: sRGB with straight alpha, in rows from the top.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,11 +16,6 @@ pub struct Mip<'a> {
     pub height: u32,
     /// `width * height` of them.
     pub pixels: Cow<'a, [[u8; 4]]>,
-}
-
-#[inline]
-fn as_floats(texel: [u8; 4]) -> Vec4 {
-    Vec4::new(texel[0].into(), texel[1].into(), texel[2].into(), texel[3].into())
 }
 
 impl Mip<'_> {
@@ -76,26 +72,36 @@ impl Mip<'_> {
         as_floats(self.pixels[y * self.width as usize + x]) / 255.0
     }
 
-    #[inline]
-    pub(crate) fn bilinear(&self, uv: Vec2, repeat: [bool; 2]) -> Vec4 {
+    #[inline(always)]
+    pub(crate) fn square(&self, uv: Vec2, repeat: [bool; 2]) -> Square {
+        // Counted from the texel before the first, so that truncation rounds down.
+        let size = Vec2::new(self.width as f32, self.height as f32);
+        let (at, width) = (uv * size + 0.5, self.width as usize);
+        if !(1.0..size.x).contains(&at.x) || !(1.0..size.y).contains(&at.y) {
+            return self.square_at_edge(uv, repeat);
+        }
+        let (x, y) = (at.x as i32, at.y as i32);
+        let texels = &self.pixels[(y as usize - 1) * width + x as usize - 1..][..width + 2];
+        Square {
+            texels: [texels[0], texels[1], texels[width], texels[width + 1]],
+            shares: at - Vec2::new(x as f32, y as f32),
+        }
+    }
+
+    fn square_at_edge(&self, uv: Vec2, repeat: [bool; 2]) -> Square {
         if self.pixels.is_empty() {
-            return Vec4::ONE;
+            return Square::WHITE;
         }
         let taps = |axis: usize| {
             let (at, last) = self.place(uv, repeat, axis);
-            // Counted from the texel before the first, so that truncation rounds down.
             let next = ((at + 0.5) as u32 as usize).min(last + 1);
             let (before, after) = if repeat[axis] { (last, 0) } else { (0, last) };
             let second = if next > last { after } else { next };
             (next.checked_sub(1).unwrap_or(before), second, at + 0.5 - next as f32)
         };
         let ((left, right, across), (top, bottom, down)) = (taps(0), taps(1));
-        let weighted = |texel: [u8; 4]| as_floats(texel).with_w(255.0) * f32::from(texel[3]);
-        let row = |y: usize| {
-            let row = &self.pixels[y * self.width as usize..];
-            weighted(row[left]).lerp(weighted(row[right]), across)
-        };
-        let sum = row(top).lerp(row(bottom), down);
-        (sum / sum.w.max(1e-6)).with_w(sum.w * (1.0 / (255.0 * 255.0)))
+        let at = |x: usize, y: usize| self.pixels[y * self.width as usize + x];
+        let texels = [at(left, top), at(right, top), at(left, bottom), at(right, bottom)];
+        Square { texels, shares: Vec2::new(across, down) }
     }
 }

@@ -1,6 +1,6 @@
 //! Between linear light and the sRGB values that files and screens store.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 /// Fine enough that no two bytes share a step.
 const STEPS: usize = 1 << 13;
@@ -29,9 +29,9 @@ static TO_LINEAR: [f32; 257] = {
     table
 };
 
-/// By step of linear light, the byte at or below it.
+/// By step of linear light, the byte at or below it that has a next.
 static BYTE_BELOW: [u8; STEPS + 1] = {
-    let (mut table, mut step, mut byte) = ([255; STEPS + 1], 0, 0);
+    let (mut table, mut step, mut byte) = ([254; STEPS + 1], 0, 0);
     while byte < 255 {
         let next = decode_exactly((byte + 1) as f64 / 255.0) * STEPS as f64;
         while (step as f64) < next && step < STEPS {
@@ -52,20 +52,21 @@ pub fn to_linear(byte: u8) -> f32 {
 /// Linear light as an sRGB byte. Values outside 0 to 1 are clamped, and NaN gives 0.
 #[inline]
 pub fn to_byte(linear: f32) -> u8 {
-    (in_bytes(linear) + 0.5) as u8
+    (in_bytes(Vec3A::splat(linear)).x + 0.5) as u8
 }
 
 /// Stored values from 0 to 1 as linear light.
-#[inline]
+#[inline(always)]
 pub fn decode(stored: Vec3) -> Vec3 {
-    let Vec3 { x, y, z } = stored.max(Vec3::ZERO).min(Vec3::ONE) * 255.0;
-    Vec3::new(from_bytes(x), from_bytes(y), from_bytes(z))
+    let bytes = within_one(stored.into()) * 255.0;
+    let (below, low, high) = step_from([bytes.x as u8, bytes.y as u8, bytes.z as u8]);
+    (low + (high - low) * (bytes - below)).into()
 }
 
 /// Linear light as stored values from 0 to 1.
-#[inline]
+#[inline(always)]
 pub fn encode(linear: Vec3) -> Vec3 {
-    Vec3::new(in_bytes(linear.x), in_bytes(linear.y), in_bytes(linear.z)) * (1.0 / 255.0)
+    (in_bytes(linear.into()) * (1.0 / 255.0)).into()
 }
 
 /// Stored values from 0 to 1 as bytes.
@@ -74,19 +75,27 @@ pub fn quantize(stored: Vec3) -> [u8; 3] {
     (stored * 255.0 + 0.5).to_array().map(|bytes| bytes as u8)
 }
 
-#[inline]
-fn from_bytes(bytes: f32) -> f32 {
-    let below = bytes as u8;
-    let (low, high) = (TO_LINEAR[usize::from(below)], TO_LINEAR[usize::from(below) + 1]);
-    low + (high - low) * (bytes - f32::from(below))
+/// NaN gives 0.
+#[inline(always)]
+fn within_one(values: Vec3A) -> Vec3A {
+    Vec3A::select(values.cmpgt(Vec3A::ZERO), values.min(Vec3A::ONE), Vec3A::ZERO)
 }
 
-#[inline]
-fn in_bytes(linear: f32) -> f32 {
-    let linear = if linear > 0.0 { linear.min(1.0) } else { 0.0 };
-    let below = BYTE_BELOW[usize::from((linear * STEPS as f32) as u16)].min(254);
-    let (low, high) = (TO_LINEAR[usize::from(below)], TO_LINEAR[usize::from(below) + 1]);
-    f32::from(below) + (linear - low) / (high - low)
+/// Three bytes, their light, and that of the next ones up.
+#[inline(always)]
+fn step_from([x, y, z]: [u8; 3]) -> (Vec3A, Vec3A, Vec3A) {
+    let light = |byte: u8, up: usize| TO_LINEAR[usize::from(byte) + up];
+    let light = |up| Vec3A::new(light(x, up), light(y, up), light(z, up));
+    (Vec3A::new(x.into(), y.into(), z.into()), light(0), light(1))
+}
+
+#[inline(always)]
+fn in_bytes(linear: Vec3A) -> Vec3A {
+    let linear = within_one(linear);
+    let steps = linear * STEPS as f32;
+    let byte = |step: f32| BYTE_BELOW[usize::from(step as u16)];
+    let (below, low, high) = step_from([byte(steps.x), byte(steps.y), byte(steps.z)]);
+    below + (linear - low) / (high - low)
 }
 
 #[cfg(test)]

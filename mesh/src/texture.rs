@@ -172,15 +172,17 @@ impl Texture {
     /// makes the mip maps.
     #[inline]
     pub fn sample(&self, uv: Vec2, footprint: f32, repeat: [bool; 2]) -> Vec4 {
+        self.level_for(footprint).square(uv, repeat).filtered()
+    }
+
+    #[inline]
+    pub(crate) fn level_for(&self, footprint: f32) -> Mip<'_> {
         let nearest = ((footprint * core::f32::consts::SQRT_2) as u32).max(1).ilog2() as usize;
         let smaller = nearest.checked_sub(1).and_then(|index| {
             let mips = self.mips();
             mips.get(index).or(mips.last())
         });
-        match smaller {
-            Some(mip) => mip.bilinear(uv, repeat),
-            None => self.top().bilinear(uv, repeat),
-        }
+        smaller.map_or(self.top(), |mip| Mip { pixels: (&*mip.pixels).into(), ..*mip })
     }
 
     /// Every smaller level, down to one texel. They are made once, and kept.

@@ -1,7 +1,9 @@
 //! Sun, sky and tone mapping. railod-render's `frame.wgsl` repeats these formulas.
 
 use glam::Vec3;
-use railod_mesh::{Camera, Frame, Mesh, RenderOptions, TimeOfDay, render_with, srgb};
+use railod_mesh::{
+    Camera, Fragment, Frame, Mesh, RenderOptions, TimeOfDay, render_supersampled, srgb,
+};
 
 /// The light that falls on everything, and the colours behind it. All colours are linear.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,10 +61,19 @@ impl Sky {
 
     /// Draws a mesh under this sky without a GPU, as the wgpu renderer would. The values are stored ones.
     pub fn render(&self, mesh: &Mesh, camera: &Camera) -> Frame<Vec3> {
+        self.render_supersampled(mesh, camera, 1)
+    }
+
+    /// The same, with `factor` samples along each side of a pixel.
+    pub fn render_supersampled(&self, mesh: &Mesh, camera: &Camera, factor: usize) -> Frame<Vec3> {
         let options = RenderOptions { time: self.time_of_day(), ..RenderOptions::default() };
-        render_with(mesh, camera, options, |fragment| {
-            srgb::encode(tone_map(fragment.lit_by(self.light(fragment.normal))))
-        })
+        render_supersampled(mesh, camera, factor, options, |fragment| self.shade(fragment))
+    }
+
+    /// The stored colour of a point under this sky.
+    #[inline(always)]
+    pub fn shade(&self, fragment: &Fragment<'_>) -> Vec3 {
+        srgb::encode(tone_map(fragment.lit_by(self.light(fragment.normal))))
     }
 }
 

@@ -4,7 +4,8 @@ use std::ops::{Add, Mul};
 
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 use railod_mesh::{
-    Camera, Fragment, Lens, Mesh, RenderOptions, Surface, TimeOfDay, Vertex, render_with, srgb,
+    Camera, Fragment, Lens, Mesh, RenderOptions, Surface, TimeOfDay, Vertex, render_supersampled,
+    srgb,
 };
 
 use super::card::Card;
@@ -156,7 +157,7 @@ impl<'a> Painter<'a> {
         };
         let draw = |time| {
             let options = RenderOptions { time, ..RenderOptions::default() };
-            render_with(&mesh, &camera.enlarged(SAMPLES), options, shade).shrunk(SAMPLES).values
+            render_supersampled(&mesh, &camera, SAMPLES, options, shade).values
         };
         let mut looks = draw(TimeOfDay::Day);
         if mesh.surfaces.iter().any(|surface| surface.material.night.is_some()) {

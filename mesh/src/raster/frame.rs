@@ -31,17 +31,27 @@ pub struct Frame<T> {
     pub seen: Vec<u32>,
 }
 
+pub(super) fn refill<T: Clone>(items: &mut Vec<T>, length: usize, item: T) {
+    items.clear();
+    items.resize(length, item);
+}
+
 impl<T: Value> Frame<T> {
     pub(super) fn clear(size: [usize; 2], triangles: usize) -> Self {
+        let (values, coverage, depth, triangle) = Default::default();
+        let mut frame = Self { size, values, coverage, depth, triangle, seen: vec![0; triangles] };
+        frame.start_again(size);
+        frame
+    }
+
+    /// Clears all but what was seen.
+    pub(super) fn start_again(&mut self, size: [usize; 2]) {
         let pixels = size[0] * size[1];
-        Self {
-            size,
-            values: vec![T::default(); pixels],
-            coverage: vec![0.0; pixels],
-            depth: vec![f32::INFINITY; pixels],
-            triangle: vec![None; pixels],
-            seen: vec![0; triangles],
-        }
+        self.size = size;
+        refill(&mut self.values, pixels, T::default());
+        refill(&mut self.coverage, pixels, 0.0);
+        refill(&mut self.depth, pixels, f32::INFINITY);
+        refill(&mut self.triangle, pixels, None);
     }
 
     /// Averages squares of `factor` pixels a side, as drawn by [`Camera::enlarged`](crate::Camera::enlarged).
@@ -49,22 +59,27 @@ impl<T: Value> Frame<T> {
     pub fn shrunk(self, factor: usize) -> Self {
         let factor = factor.max(1);
         let mut small = Self::clear(self.size.map(|side| side / factor), 0);
+        small.add_shrunk(&self, [0; 2], factor);
+        Self { seen: self.seen, ..small }
+    }
+
+    /// The same into a part of this frame that is still clear, from a column and row.
+    pub(super) fn add_shrunk(&mut self, large: &Self, [left, top]: [usize; 2], factor: usize) {
         let share = 1.0 / (factor * factor) as f32;
-        for y in 0..small.size[1] * factor {
-            let row = y / factor * small.size[0];
-            for x in 0..small.size[0] {
-                let (to, first) = (row + x, y * self.size[0] + x * factor);
+        for y in 0..large.size[1] / factor * factor {
+            let row = (top + y / factor) * self.size[0] + left;
+            for x in 0..large.size[0] / factor {
+                let (to, first) = (row + x, y * large.size[0] + x * factor);
                 for from in first..first + factor {
-                    small.values[to] = small.values[to] + self.values[from] * share;
-                    small.coverage[to] += self.coverage[from] * share;
-                    if self.depth[from] < small.depth[to] {
-                        (small.depth[to], small.triangle[to]) =
-                            (self.depth[from], self.triangle[from]);
+                    self.values[to] = self.values[to] + large.values[from] * share;
+                    self.coverage[to] += large.coverage[from] * share;
+                    if large.depth[from] < self.depth[to] {
+                        (self.depth[to], self.triangle[to]) =
+                            (large.depth[from], large.triangle[from]);
                     }
                 }
             }
         }
-        Self { seen: self.seen, ..small }
     }
 }
 

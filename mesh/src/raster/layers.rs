@@ -1,9 +1,8 @@
 //! The see-through surfaces over each pixel, in order of depth.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
-use super::frame::{Frame, Value};
+use super::frame::{Frame, Value, refill};
 
 /// Past this many over one pixel, the farthest two are joined, which bounds the memory.
 const MOST_LAYERS: usize = 24;
@@ -31,6 +30,7 @@ impl<T: Value> Layer<T> {
 }
 
 /// A list for each pixel, from the nearest. Each entry has the index of the next.
+#[derive(Default)]
 pub(super) struct Layers<T> {
     nearest: Vec<u32>,
     entries: Vec<(Layer<T>, u32)>,
@@ -39,8 +39,10 @@ pub(super) struct Layers<T> {
 }
 
 impl<T: Value> Layers<T> {
-    pub(super) fn new(pixels: usize) -> Self {
-        Self { nearest: vec![END; pixels], entries: Vec::new(), spare: None }
+    pub(super) fn start_again(&mut self, pixels: usize) {
+        refill(&mut self.nearest, pixels, END);
+        self.entries.clear();
+        self.spare = None;
     }
 
     /// Puts a layer before the first that `is_behind` it, by that one's depth.

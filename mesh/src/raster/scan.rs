@@ -59,7 +59,20 @@ impl Scan {
     /// Each row, with the columns covered. Neighbours compute a shared edge alike, so no pixel is missed or drawn twice.
     #[inline]
     pub fn spans(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        self.rows.clone().filter_map(|y| {
+        self.spans_in(self.rows())
+    }
+
+    #[inline]
+    pub(super) fn rows(&self) -> Range<usize> {
+        self.rows.clone()
+    }
+
+    #[inline]
+    pub(super) fn spans_in(
+        &self,
+        rows: Range<usize>,
+    ) -> impl Iterator<Item = (usize, Range<usize>)> {
+        (rows.start.max(self.rows.start)..rows.end.min(self.rows.end)).filter_map(|y| {
             let mut span = 0..self.width;
             for edge in self.edges {
                 let offset = edge.y * (y as f64 + 0.5) + edge.z;
@@ -78,7 +91,7 @@ impl Scan {
     /// The corners' weights at a pixel's middle, each divided by w.
     #[inline]
     pub(crate) fn raw_weights(&self, x: usize, y: usize) -> DVec3 {
-        self.weights * DVec3::new(x as f64 + 0.5, y as f64 + 0.5, 1.0)
+        self.weights * DVec3::new(f64::from(x as u32) + 0.5, f64::from(y as u32) + 0.5, 1.0)
     }
 
     /// How [`raw_weights`](Self::raw_weights) changes from one pixel to the next on the right.

@@ -1,6 +1,9 @@
 use glam::{Vec3, vec3, vec4};
 use proptest::prelude::*;
-use railod_mesh::{Bounds, Camera, Glow, Lens, Material, Mesh, Surface, Vertex, render, srgb};
+use railod_mesh::{
+    Bounds, Camera, Fragment, Glow, Lens, Material, Mesh, RenderOptions, Surface, Vertex, render,
+    render_supersampled, srgb,
+};
 
 use crate::shapes::*;
 
@@ -83,6 +86,21 @@ fn only_what_shows_is_seen_and_the_later_of_two_in_a_plane_wins() {
 }
 
 #[test]
+fn in_one_plane_the_later_wins_whichever_has_holes() {
+    let holed = || textured(2, vec![[255, 0, 0, 255], [0; 4]]);
+    let row = |layers: [(Material, f32); 2]| {
+        draw(&squares(layers), Lens::Orthographic(1.0), 2).values[..2].to_vec()
+    };
+    assert_eq!(row([(holed(), 3.0), (paint(SLATE), 3.0)]), [SLATE; 2]);
+    assert_eq!(row([(paint(SLATE), 3.0), (holed(), 3.0)]), [Vec3::X, SLATE]);
+
+    // Glass is blended over all that is solid in its plane.
+    let framed = textured(2, vec![[255, 0, 0, 255], [0, 255, 0, 51]]);
+    let [left, right] = row([(framed, 3.0), (paint(Vec3::Z), 3.0)])[..] else { panic!() };
+    assert!(left == Vec3::Z && right.abs_diff_eq(vec3(0.0, 0.2, 0.8), 1e-5), "{left} {right}");
+}
+
+#[test]
 fn supersampling_and_cropping_keep_the_area() {
     let mut mesh = Mesh::default();
     square(&mut mesh, paint(RED), 1.25, 10.0);
@@ -100,6 +118,27 @@ fn odd_point() -> impl Strategy<Value = Vec3> {
 
 proptest! {
     #![proptest_config(crate::seeded(256))]
+
+    #[test]
+    fn supersampling_gives_the_same_as_shrinking_a_large_picture(
+        boxes in prop::collection::vec((vectors(2.0), vectors(1.0), 0..4_usize), 0..6),
+        (width, height, factor) in (0..30_u32, 0..30_u32, 1..11_usize),
+    ) {
+        let texels = [[255, 0, 0, 255], [0; 4], [0, 200, 0, 255], [0, 0, 255, 90]];
+        let glass = Material::plain(CREAM.extend(0.4));
+        let materials = [paint(RED), glass, textured(3, texels[..3].to_vec()), textured(2, texels.to_vec())];
+        let mut mesh = Mesh::default();
+        for (middle, half, material) in boxes {
+            mesh.add_box(materials[material].clone(), middle - half.abs(), middle + half.abs());
+        }
+        mesh.vertices.iter_mut().for_each(|vertex| vertex.uv = vertex.position.truncate());
+        let camera = Camera::looking_at([3.0, 2.0, -6.0], [0.0; 3], 0.8, [width, height]);
+        let shade = |at: &Fragment| at.lit_by(Vec3::ONE);
+        prop_assert_eq!(
+            render_supersampled(&mesh, &camera, factor, RenderOptions::default(), shade),
+            render(&mesh, &camera.enlarged(factor), shade).shrunk(factor)
+        );
+    }
 
     #[test]
     fn a_closed_box_is_drawn_once_where_rays_meet_it(half in vectors(1.0), azimuth in 0.0_f32..6.3, elevation in -1.5_f32..1.5) {
