@@ -44,6 +44,12 @@ impl State {
         Arc::ptr_eq(&self.mesh, mesh) && self.transform == transform
     }
 
+    /// Whether sorting cannot tell it from another, as when only its colours differ.
+    pub fn sorts_like(&self, other: &Self) -> bool {
+        let polygons = |it: &Self| (it.mesh.polygons(), it.mesh.lit_polygons());
+        self.triangles == other.triangles && polygons(self) == polygons(other)
+    }
+
     /// Its triangles, in the car's space.
     pub fn triangles(&self) -> &[Triangle] {
         &self.triangles
@@ -98,6 +104,14 @@ impl Part {
     /// A part with one state, which is shown.
     pub fn fixed(path: impl Into<String>, state: State) -> Self {
         Self { path: path.into(), states: vec![state], shown: Some(0), ..Self::default() }
+    }
+
+    /// Whether sorting cannot tell it from another, as when only its colours differ.
+    pub fn sorts_like(&self, other: &Self) -> bool {
+        let Self { path, states, shown, listed, moves } = self;
+        (path, shown, listed, moves) == (&other.path, &other.shown, &other.listed, &other.moves)
+            && states.len() == other.states.len()
+            && states.iter().zip(&other.states).all(|(own, other)| own.sorts_like(other))
     }
 
     pub(crate) fn triangles(&self) -> impl Iterator<Item = &Triangle> + Clone {

@@ -24,24 +24,30 @@ pub(crate) struct Holes {
     pub(crate) first: Vec<UVec2>,
 }
 
+/// Of each column of some rows.
+#[cfg_attr(feature = "std", multiversion::multiversion(targets("x86_64+avx2")))]
+fn least_alphas(rows: &[[u8; 4]], least: &mut [u8]) {
+    least.fill(u8::MAX);
+    for row in rows.chunks_exact(least.len().max(1)) {
+        for (least, &texel) in least.iter_mut().zip(row) {
+            *least = (*least).min((u32::from_le_bytes(texel) >> 24) as u8);
+        }
+    }
+}
+
 impl Holes {
     pub(crate) fn of(image: &Mip<'_>) -> Self {
         let (width, height) = (image.width as usize, image.height as usize);
         let texels =
             |cell: usize, size: usize| cell * size / CELLS..((cell + 1) * size).div_ceil(CELLS);
-        let (mut sums, mut least) = ([[0; CELLS + 1]; CELLS + 1], vec![[0; 4]; width]);
+        let (mut sums, mut least) = ([[0; CELLS + 1]; CELLS + 1], vec![0; width]);
         let (mut first, mut rows_listed) = (Vec::new(), 0);
         for (cell_y, cells) in sums[1..].iter_mut().enumerate() {
-            least.fill([u8::MAX; 4]);
-            for y in texels(cell_y, height) {
-                let row = image.pixels[y * width..][..width].as_flattened();
-                let bytes = least.as_flattened_mut().iter_mut().zip(row);
-                bytes.for_each(|(least, &byte)| *least = byte.min(*least));
-            }
-            for (cell_x, cell) in cells[1..].iter_mut().enumerate() {
-                *cell = least[texels(cell_x, width)].iter().any(|it| it[3] < SOLID_BYTE).into();
-            }
             let rows = texels(cell_y, height);
+            least_alphas(&image.pixels[rows.start * width..rows.end * width], &mut least);
+            for (cell_x, cell) in cells[1..].iter_mut().enumerate() {
+                *cell = least[texels(cell_x, width)].iter().any(|&it| it < SOLID_BYTE).into();
+            }
             if cells.contains(&1) && first.len() < LISTED {
                 let texels = rows.start.max(rows_listed) * width..rows.end * width;
                 let clear = texels.filter(|&at| image.pixels[at][3] < SOLID_BYTE);

@@ -14,8 +14,10 @@ pub(crate) struct Boxes {
 }
 
 impl Boxes {
-    pub(crate) fn of(inspection: &Inspection) -> Self {
-        let (sorting, lamps) = rayon::join(|| inspection.sort([0.0; 2]), || inspection.lamps());
+    /// The car is sorted unless its sorting is `known`.
+    pub(crate) fn of(inspection: &Inspection, known: Option<&Sorting>) -> Self {
+        let sort = || known.cloned().unwrap_or_else(|| inspection.sort([0.0; 2]));
+        let (sorting, lamps) = rayon::join(sort, || inspection.lamps());
         let lamp_points = inspection.lamp_points(&sorting, &lamps);
         let (stand_in, dark_box) = with_subject(inspection, &sorting, &lamp_points, |subject| {
             let dark_box = |bounds| subject.dark_box(bounds, |part| sorting.is_interior(part));

@@ -50,7 +50,7 @@ impl HostCar {
             }
         }
         let inspection = Inspection::with_gear(&exterior, &bogies);
-        let Boxes { sorting, lamp_points, stand_in, dark_box, .. } = Boxes::of(&inspection);
+        let Boxes { sorting, lamp_points, stand_in, dark_box, .. } = Boxes::of(&inspection, None);
         let (box_stand_in, dark_box) = (stand_in, dark_box.unwrap_or_default());
         Self { exterior, bogies, gear, sorting, lamp_points, box_stand_in, dark_box }
     }

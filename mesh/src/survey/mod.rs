@@ -6,6 +6,7 @@ mod spans;
 mod view;
 
 use alloc::vec::Vec;
+use core::num::NonZeroU32;
 
 use glam::Vec3;
 
@@ -20,18 +21,30 @@ use crate::mesh::Mesh;
 use crate::triangle::Triangle;
 
 /// Where a line of sight meets a surface that faces it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SurveyHit {
     /// Measured along the side's outward direction.
     pub height: f32,
-    triangle: u32,
+    /// Counted from one, so that an `Option` of a hit is no larger.
+    triangle: NonZeroU32,
+}
+
+impl Default for SurveyHit {
+    fn default() -> Self {
+        Self::new(0.0, 0)
+    }
 }
 
 impl SurveyHit {
+    #[inline]
+    fn new(height: f32, triangle: u32) -> Self {
+        Self { height, triangle: NonZeroU32::MIN.saturating_add(triangle) }
+    }
+
     /// The index of its triangle in the survey's mesh.
     #[inline]
     pub fn triangle(self) -> usize {
-        self.triangle as usize
+        self.triangle.get() as usize - 1
     }
 }
 
@@ -129,13 +142,13 @@ impl Survey {
     /// The triangle that a hit lies on.
     #[inline]
     pub fn triangle(&self, hit: SurveyHit) -> &Triangle {
-        &self.triangles[hit.triangle as usize].0
+        &self.triangles[hit.triangle()].0
     }
 
     /// The part that a hit lies on.
     #[inline]
     pub fn part(&self, hit: SurveyHit) -> usize {
-        self.part_of(hit.triangle as usize)
+        self.part_of(hit.triangle())
     }
 
     /// Where a hit over a cell lies in the car.

@@ -57,7 +57,7 @@ impl SideView {
             for (start, latest) in starts[cells(span)].iter_mut().zip(&mut latest[cells(span)]) {
                 let height = span.height_after(steps);
                 (*start, steps) = (*start - 1, steps + 1.0);
-                hits[*start as usize] = SurveyHit { height, triangle: span.triangle };
+                hits[*start as usize] = SurveyHit::new(height, span.triangle);
                 *latest = core::hint::select_unpredictable(height > *latest, height, f32::NAN);
             }
         }
@@ -100,5 +100,5 @@ impl SideView {
 #[inline]
 fn rank(hit: &SurveyHit) -> Reverse<i64> {
     let bits = hit.height.to_bits() as i32;
-    Reverse(i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(hit.triangle))
+    Reverse(i64::from(bits ^ (bits >> 31 & i32::MAX)) << 32 | i64::from(hit.triangle.get()))
 }

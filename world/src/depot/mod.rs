@@ -10,6 +10,7 @@ mod paths;
 mod placed;
 mod plain;
 mod prop;
+mod sorted;
 mod source;
 mod study;
 mod train;

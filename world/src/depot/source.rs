@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec3};
 use railod_classify::Doubt;
 use railod_lodcfg::LodCfg;
 use railod_models::{Diagnostic, Format, Inputs, Loader, Model, Pose, Severity, Train, TrainState};
-use railod_tiers::{Ladder, Layer, Piece};
+use railod_tiers::{Ladder, Piece};
 use rayon::prelude::*;
 
 use super::Depot;
@@ -17,9 +17,9 @@ use super::cfg::{Cfg, Levels};
 use super::kind::{CarKind, CarModel, Exterior, Mount};
 use super::placed::{Placed, settled_poses};
 use super::plain::PlainShapes;
+use super::sorted::{SortedCar, shapes_of};
 use super::study::Study;
 use crate::options::Detail;
-use crate::shape::DrawShape;
 
 /// A part with a state this large, in square metres, changes how its car looks from afar.
 const NOTICEABLE_AREA: f64 = 10.0;
@@ -141,8 +141,7 @@ impl TrainSource {
         });
         let small =
             detail.settings.filter(|_| two_level.is_none()).map(|settings| settings.small_parts());
-        let exteriors: Vec<Exterior> =
-            self.looks.par_iter().map(|look| self.exterior(look, small, cfg)).collect();
+        let exteriors = self.exteriors(small, cfg);
 
         let (mut by_section, mut shared) = (HashMap::new(), HashMap::new());
         let mut kind_of = |index: usize| {
@@ -177,51 +176,43 @@ impl TrainSource {
         (0..train.cars.len()).map(&mut kind_of).collect()
     }
 
-    /// `small` is `None` for a car that is always drawn whole.
-    fn exterior(&self, look: &Look, small: Option<[f32; 2]>, cfg: &Cfg) -> Exterior {
-        let (car, poses) = (&self.train.cars[look.first_car], Arc::clone(&look.poses));
-        let model = &car.exterior;
-        let Some(small) = small.filter(|_| model.format != Format::Shape) else {
-            let model =
-                CarModel { poses, ..CarModel::on_body(Piece::Unsorted, self.shapes.of(model)) };
-            return Exterior {
-                model,
+    /// One for each look. `small` is `None` if cars are always drawn whole.
+    fn exteriors(&self, small: Option<[f32; 2]>, cfg: &Cfg) -> Vec<Exterior> {
+        let model = |look: &Look| &self.train.cars[look.first_car].exterior;
+        let sort = |look| {
+            let small = small.filter(|_| model(look).format != Format::Shape)?;
+            Some(SortedCar::new(model(look), &look.poses, self.study(look, cfg), small))
+        };
+        let sorted: Vec<_> = self.looks.par_iter().map(sort).collect();
+        let shapes = shapes_of(&sorted);
+        let exterior = |((look, sorted), shape): ((&Look, Option<SortedCar>), Option<_>)| {
+            let whole = || Exterior {
+                model: CarModel {
+                    poses: Arc::clone(&look.poses),
+                    ..CarModel::on_body(Piece::Unsorted, self.shapes.of(model(look)))
+                },
                 sorting: None,
                 lamp_points: Arc::default(),
                 boxes: Vec::new(),
             };
+            sorted.zip(shape).map_or_else(whole, |(sorted, shape)| sorted.exterior(shape))
         };
-        let study = look.study.get().unwrap_or_else(|| {
-            let placed = Placed { model, poses: &poses, transform: Affine3A::IDENTITY };
+        self.looks.par_iter().zip(sorted).zip(shapes).map(exterior).collect()
+    }
+
+    fn study<'a>(&self, look: &'a Look, cfg: &Cfg) -> &'a Study {
+        look.study.get().unwrap_or_else(|| {
+            let (car, poses) = (&self.train.cars[look.first_car], &look.poses);
+            let placed = Placed { model: &car.exterior, poses, transform: Affine3A::IDENTITY };
             let (folder, gear) = (&self.train.folder, &self.cars[look.first_car].1);
-            let overrides = cfg.overrides(folder, model);
+            let overrides = cfg.overrides(folder, &car.exterior);
             let study = Study::of(folder, &placed, gear, &overrides, &self.earlier_studies);
             study
-                .warnings(car, &poses, self.train.lone)
+                .warnings(car, poses, self.train.lone)
                 .into_iter()
                 .for_each(|it| self.loader.report(it));
             look.study.get_or_init(|| study)
-        });
-        let sorting = study.sorting.resized(small);
-        let layers =
-            sorting.parts.iter().map(|part| Layer::hidden_from(part.hidden_from())).collect();
-        let shape = Arc::new(DrawShape::new(Arc::clone(model), layers, &study.lamps, &poses));
-        let boxes = [(Piece::DarkBox, &study.dark_box), (Piece::StandIn, &study.stand_in)];
-        Exterior {
-            model: CarModel {
-                piece: Piece::Exterior,
-                mount: Mount::Body,
-                shape,
-                poses,
-                rest: Affine3A::IDENTITY,
-            },
-            sorting: Some(Arc::new(sorting)),
-            lamp_points: Arc::clone(&study.lamp_points),
-            boxes: boxes
-                .into_iter()
-                .filter_map(|(piece, shape)| Some(CarModel::on_body(piece, shape.clone()?)))
-                .collect(),
-        }
+        })
     }
 
     fn warn<T>(&self, cause: Diagnostic) -> Option<T> {

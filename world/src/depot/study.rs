@@ -30,7 +30,7 @@ pub(super) struct Study {
 
 impl Study {
     /// `folder` is the train's, and `overrides` has an entry for each part. One of `earlier` serves
-    /// if its car was just the same.
+    /// if its car was just the same, and its sorting if only colours differed.
     pub(super) fn of(
         folder: &Path,
         exterior: &Placed,
@@ -55,13 +55,18 @@ impl Study {
             shown.map(|(_, mesh, pose)| State::placed(Arc::clone(mesh), pose.transform))
         });
         let bogies: Vec<_> = bogies.collect();
-        let same = earlier.into_iter().find(|it| it.bogies == bogies && it.parts == parts);
-        same.unwrap_or_else(|| Arc::new(Self::new(parts, bogies)))
+        let mut alike = earlier.iter().filter(|it| {
+            are_alike(&it.bogies, &bogies, State::sorts_like)
+                && are_alike(&it.parts, &parts, Part::sorts_like)
+        });
+        let known = alike.clone().next().map(|it| &it.sorting);
+        let same = alike.find(|it| it.bogies == bogies && it.parts == parts).cloned();
+        same.unwrap_or_else(|| Arc::new(Self::new(parts, bogies, known)))
     }
 
-    fn new(parts: Vec<Part>, bogies: Vec<State>) -> Self {
+    fn new(parts: Vec<Part>, bogies: Vec<State>, known: Option<&Sorting>) -> Self {
         let Boxes { sorting, lamps, lamp_points, stand_in, dark_box } =
-            Boxes::of(&Inspection::with_gear(&parts, &bogies));
+            Boxes::of(&Inspection::with_gear(&parts, &bogies), known);
         Self {
             parts,
             bogies,
@@ -97,6 +102,10 @@ impl Study {
         };
         self.sorting.doubts.iter().filter_map(warning).collect()
     }
+}
+
+fn are_alike<T>(a: &[T], b: &[T], is_like: fn(&T, &T) -> bool) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_like(a, b))
 }
 
 fn generated(name: &str, mesh: Mesh) -> Option<Arc<DrawShape>> {

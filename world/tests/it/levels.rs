@@ -187,3 +187,22 @@ fn one_file_that_picks_a_body_by_car_number_gives_two_kinds() {
     let lengths: Vec<_> = stock.cars.iter().map(|car| car.kind.body().size().z.round()).collect();
     assert_eq!(lengths, [20.0, 8.0]);
 }
+
+#[test]
+fn cars_of_one_file_share_a_shape_unless_they_are_sorted_differently() {
+    let shares = |other_body: String| {
+        let car = "[Include]\nduct.csv\n[Object]\nStates = body.csv, other.csv\nStateFunction = carNumber\n";
+        let files = files().with("train/car.animated", car).with("train/other.csv", other_body);
+        let files = files.with("train/duct.csv", cube("0.1,0.4,3", "1.5,2,0", ""));
+        let stock = stock(&mut depot(files, Preset::Balanced));
+        let [first, second] = [0, 1].map(|car| stock.cars[car].kind.exterior());
+        assert_ne!(first.poses, second.poses);
+        (
+            std::sync::Arc::ptr_eq(&first.shape, &second.shape),
+            first.shape.layers == second.shape.layers,
+        )
+    };
+    assert_eq!(shares(cube("1.4,1.3,10", "0,2.3,0", "SetColor,200,60,30")), (true, true));
+    // This one has the duct inside it.
+    assert_eq!(shares(cube("2.6,1.3,10", "0,2.3,0", "")), (false, false));
+}

@@ -22,6 +22,8 @@ fn a_car_is_surveyed_again_only_if_it_changed_and_comes_out_as_from_a_first_load
         ("train/lod.cfg", "[Default]\nLevel = 900, @standin\n".into(), true),
         ("train/lod.cfg", "[Parts]\nKeep = saloon/\n".into(), false),
         ("train/body.csv", cube("1.4,1.3,10", "0,2.3,0", "SetColor,200,60,30"), false),
+        ("train/handle.csv", cube("0.1,0.1,3", "1.5,2,0", ""), false),
+        ("train/handle.csv", cube("0.1,0.1,0.1", "1.5,2,0", "SetEmissiveColor,255,255,255"), false),
         ("train/bogie.csv", cube("1.1,0.45,2.5", "0,0.45,0", "SetColor,40,40,40"), false),
     ];
     let mut earlier = depot(files(), Preset::Balanced);
