@@ -115,7 +115,7 @@ impl SceneryLod {
     /// Returns the share of the object's pixels to draw: 0 when hidden, 1 when solid.
     ///
     /// `offset` runs from the camera to the centre of its bounding sphere.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, view: &SceneryView, offset: impl Into<Vec3>, radius: f32) -> f32 {
         let squared = offset.into().length_squared();
         let back = view.shown_within(radius);
@@ -128,6 +128,7 @@ impl SceneryLod {
         }
     }
 
+    #[cold]
     fn decide(
         &mut self,
         view: &SceneryView,

@@ -13,7 +13,7 @@ use super::assets::Assets;
 use crate::ids::{ShapeId, ViewId};
 use crate::list::JointPose;
 use crate::prefetch::fetch;
-use crate::shape::{DrawShape, Share};
+use crate::shape::{DrawShape, Joint, Share};
 
 /// After a change, a stopped car's lamps that fade or blink run for this many seconds.
 const LAMPS_AWAKE: f64 = 16.0;
@@ -63,9 +63,13 @@ pub(crate) struct Rig {
     tick: u64,
     view: ViewId,
     lamps_awake_until: f64,
-    /// One for each of the shape's joints, like `running`.
+    /// One for each of the shape's joints.
     poses: Box<[JointPose]>,
+    /// The same, but a car's are not made until they first run. They are far larger than its poses,
+    /// which every frame reads, and would otherwise put each car's on a page of its own.
     running: Box<[Running]>,
+    on_train: bool,
+    seed: u32,
 }
 
 impl Rig {
@@ -76,11 +80,8 @@ impl Rig {
         on_train: bool,
         seed: u64,
     ) -> Self {
-        let start = |part: usize| Running {
-            motion: Motion::new(&shape.model.parts[part], on_train, seed << 20 | part as u64),
-            ran_at: None,
-        };
-        let running: Box<[Running]> = shape.joints.iter().map(|joint| start(joint.part)).collect();
+        let pose =
+            |joint: &Joint| Motion::new(&shape.model.parts[joint.part], on_train, 0).pose().into();
         let mut rig = Self {
             shape: Arc::clone(shape),
             id: assets.use_shape(shape),
@@ -90,9 +91,15 @@ impl Rig {
             tick: 0,
             view: ViewId::default(),
             lamps_awake_until: 0.0,
-            poses: running.iter().map(|running| running.motion.pose().into()).collect(),
-            running,
+            poses: shape.joints.iter().map(pose).collect(),
+            running: Box::default(),
+            on_train,
+            seed: seed as u32,
         };
+        if !on_train {
+            // Scenery comes into sight in any frame, and that should not allocate.
+            rig.make_running();
+        }
         rig.measure(Layers::all());
         rig
     }
@@ -113,12 +120,13 @@ impl Rig {
         let joints = self.shape.joints_in(self.posed);
         fetch(&self.poses[..joints]);
         if tick != self.tick {
-            fetch(&self.running[..joints]);
+            fetch(self.running.get(..joints).unwrap_or_default());
         }
     }
 
     /// Takes over the running formulas of a rig of the same model, whose parts may lie in other layers.
     pub(crate) fn continue_from(&mut self, old: &Self) {
+        self.make_running();
         let mut by_part = vec![None; old.shape.model.parts.len()];
         for (joint, running) in old.shape.joints.iter().zip(&old.running) {
             by_part[joint.part] = Some(running);
@@ -130,6 +138,7 @@ impl Rig {
 
     /// Settles the formulas that have never run.
     pub(crate) fn start(&mut self, inputs: &Inputs, now: Elapsed) {
+        self.make_running();
         for joint in 0..self.running.len() {
             if self.running[joint].ran_at.is_none() {
                 self.run(joint, inputs, now);
@@ -182,6 +191,7 @@ impl Rig {
     }
 
     fn pose_afresh(&mut self, layers: Layers, at: Moment, inputs: &Inputs, is_new_view: bool) {
+        self.make_running();
         let wanted = self.posed | layers;
         for layer in Layer::ALL.into_iter().filter(|&layer| wanted.has(layer)) {
             for joint in self.joints_in(layer) {
@@ -197,6 +207,20 @@ impl Rig {
         }
         (self.posed, self.view) = (wanted, at.view);
         self.measure(wanted);
+    }
+
+    fn make_running(&mut self) {
+        let start = |&Joint { part, .. }: &Joint| Running {
+            motion: Motion::new(
+                &self.shape.model.parts[part],
+                self.on_train,
+                u64::from(self.seed) << 20 | part as u64,
+            ),
+            ran_at: None,
+        };
+        if self.running.is_empty() {
+            self.running = self.shape.joints.iter().map(start).collect();
+        }
     }
 
     fn joints_in(&self, layer: Layer) -> Range<usize> {

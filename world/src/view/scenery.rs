@@ -44,9 +44,10 @@ impl Eye<'_> {
         rules: Option<&SceneryView>,
     ) -> Option<(Vec3, f32)> {
         let offset = self.camera.relative(spot.origin) + spot.to_centre;
-        let by_size = rules
-            .filter(|_| !spot.is_exempt)
-            .map_or(1.0, |rules| size.update(rules, offset, radius));
+        let by_size = match rules {
+            Some(rules) if !spot.is_exempt => size.update(rules, offset, radius),
+            _ => 1.0,
+        };
         let coverage = if by_size > 0.0 {
             by_size * self.range.coverage(offset.length() - radius)
         } else {
